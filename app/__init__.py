@@ -1,0 +1,8 @@
+"""A story planner that learns from text what tends to happen next.
+
+`__init__.pyi` lists the public names. Each is imported on first use, so that the command line starts at once.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

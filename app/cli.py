@@ -1,0 +1,41 @@
+"""The command line: gathers the commands, and turns a user's mistake into one message."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from storyplanner.commands import evaluate, events, extract, generate, plugins, serve, train
+from storyplanner.planner.errors import StoryplannerError
+from storyplanner.planner.progress import log
+
+app = typer.Typer(
+    help="Learn from text what tends to happen next, and plan plots from a seed.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("generate")(generate.command)
+app.command("events")(events.command)
+app.command("extract")(extract.command)
+app.command("train")(train.command)
+app.command("eval")(evaluate.command)
+app.command("serve")(serve.command)
+app.add_typer(plugins.app, name="plugins")
+
+
+def main() -> None:
+    """Run a command. Set STORYPLANNER_DEBUG=1 to see the traceback behind an error."""
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        app(prog_name="storyplanner")
+    except (StoryplannerError, OSError) as error:
+        if os.environ.get("STORYPLANNER_DEBUG"):
+            raise
+        if isinstance(error, OSError) and error.strerror:
+            sys.exit(f"Error: {error.strerror}{f': {error.filename}' if error.filename else ''}.")
+        sys.exit(f"Error: {error}")

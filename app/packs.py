@@ -1,0 +1,29 @@
+"""Finds packs: the starter packs by name, and any other by its folder."""
+
+from os import PathLike
+from pathlib import Path
+
+from storyplanner import stories
+from storyplanner.planner import Pack, Registry, StoryplannerError
+
+STARTER_PACKS = Path(stories.__file__).parent / "packs"
+
+
+def starter_packs() -> list[str]:
+    """Return the names of the packs that ship with storyplanner."""
+    return sorted(manifest.parent.name for manifest in STARTER_PACKS.glob("*/manifest.json"))
+
+
+def open_pack(pack: str | PathLike[str] | Pack = "films", registry: Registry | None = None) -> Pack:
+    """Open a pack folder or a starter pack. Raises `StoryplannerError` if there is none, or it is damaged."""
+    if isinstance(pack, Pack):
+        return pack
+    folder = Path(pack)
+    if str(pack) in starter_packs() and not (folder / "manifest.json").exists():
+        folder = STARTER_PACKS / folder
+    if not folder.exists():
+        raise StoryplannerError(
+            f"No pack {str(pack)!r}. Name a folder that `storyplanner train` wrote, or a starter pack: "
+            f"{', '.join(starter_packs())}."
+        )
+    return Pack(folder, registry or Registry())

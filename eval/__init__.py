@@ -1,0 +1,1 @@
+"""The harnesses: tasks, their questions, statistics and reports."""

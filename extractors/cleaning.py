@@ -1,0 +1,75 @@
+"""Takes out of a text what isn't story, and remembers where each remaining character stood."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from dataclasses import dataclass
+
+_PLAIN = str.maketrans({"’": "'", "‘": "'", "ʼ": "'", "“": '"', "”": '"', "„": '"', "«": '"', "»": '"'})
+_NAME = r"(?:[A-ZÀ-ÞĀ-Ž][\w.'-]*)"
+_NAMES = rf"{_NAME}(?:,?\s+(?:(?:and|de|del|di|da|la|le|van|von|der|&)\s+)*{_NAME}){{0,7}}"
+_NOISE = re.compile(
+    "|".join(
+        [
+            r"\A---\r?\n(?:\w[\w-]*:.*\n(?:[ \t-].*\n)*)+---",  # Markdown front matter
+            r"^[ \t]{0,3}\#{1,6}[ \t].*$",  # a heading
+            r"^.{1,200}\n={3,}[ \t\r]*$",
+            r"^[ \t]{0,3}(?:[-*_=][ \t]*){3,}\r?$",  # a rule
+            r"^[ \t]{0,3}(?:>[ \t]?)+",
+            r"^[ \t]{0,3}[*+•][ \t]+|^[ \t]{0,3}-[ \t]+(?=[A-Z])",  # a bullet
+            r"!\[[^\]\n]{0,300}\]\([^)\n]{0,500}\)",  # an image
+            r"\[(?=[^\]\n]{1,300}\]\([^)\s]{0,500}\))|\]\([^)\s]{0,500}\)",  # a link, but for its words
+            r"[ \t]?\[(?:\^?\d{1,3}|[a-z]|(?:note|nb|N|Note)\s\d+|[a-z\s]{1,30}(?:needed|\?))\]",  # a citation
+            rf"(?<=[\w.\"'*_])\s{{0,4}}\((?:(?:also\s+)?(?:played|voiced|portrayed)\s+by[^()]{{1,60}}|{_NAMES})\)",
+            r"[*`]+|~~|(?<![^\W_])_+|_+(?![^\W_])",  # emphasis
+            r"</?(?:b|i|em|strong|u|p|br)\s?/?>",
+            r"[\ufeff\u00ad\u200b-\u200d\x00-\x08\x0e-\x1f\ud800-\udfff]",
+        ]
+    ),
+    re.MULTILINE,
+)
+# Runs of white space, and the places where one is missing, as in "meets Kay.Reed gives up".
+_GAP = re.compile(r"\A\s+|\s{2,}|[^\S ]|(?<=[a-z]{2}[.!?])(?=[A-Z][a-z])")
+_BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)\s*[\r\n]")
+_DECOMPOSED = re.compile(r"\w[\u0300-\u036f]+")
+
+
+@dataclass(frozen=True)
+class _Edit:
+    """Where the pieces of an edited text came from."""
+
+    starts: list[int]
+    sources: list[int]
+
+    def source(self, offset: int) -> int:
+        piece = bisect_right(self.starts, offset) - 1
+        return self.sources[piece] + offset - self.starts[piece]
+
+
+def _edit(text: str, changes: list[tuple[re.Match[str], str]]) -> tuple[str, _Edit]:
+    pieces, starts, sources = [], [0], [0]
+    for match, replacement in changes:
+        pieces += [text[sources[-1] : match.start()], replacement]
+        starts.append(starts[-1] + match.start() - sources[-1] + len(replacement))
+        sources.append(match.end())
+    return "".join([*pieces, text[sources[-1] :]]), _Edit(starts, sources)
+
+
+class CleanText:
+    """A text on one line with straight quotes, less citation marks, actors' names in brackets and Markdown marks."""
+
+    def __init__(self, original: str) -> None:
+        self.original = original
+        text = original.translate(_PLAIN)
+        text, composed = _edit(text, [(m, unicodedata.normalize("NFC", m[0])) for m in _DECOMPOSED.finditer(text)])
+        text, stripped = _edit(text, [(match, "") for match in _NOISE.finditer(text)])
+        gaps = list(_GAP.finditer(text))
+        self.text, spaced = _edit(text, [(gap, " " if gap.start() else "") for gap in gaps])
+        self.paragraphs = [start for gap, start in zip(gaps, spaced.starts[1:], strict=True) if _BREAK.search(gap[0])]
+        self._edits = [edit for edit in (spaced, stripped, composed) if len(edit.starts) > 1]
+
+    def source(self, offset: int) -> int:
+        """Return where a character of the clean text stands in the original."""
+        for edit in self._edits:
+            offset = edit.source(offset)
+        return offset

@@ -1,0 +1,41 @@
+import gzip
+import json
+from itertools import islice
+from pathlib import Path
+
+import typer
+
+from storyplanner.extractors.learn.names import learn_names
+from storyplanner.extractors.learn.pronouns import learn_pronouns
+from storyplanner.extractors.learn.svm import learn_svm
+from storyplanner.extractors.parser import Parser
+from storyplanner.extractors.readers import read_documents
+
+DATA = Path(__file__).parent.parent / "data"
+
+app = typer.Typer(add_completion=False)
+
+
+@app.command()
+def names(inputs: list[Path]) -> None:
+    """Learn from stories which names are women's, men's and places'."""
+    learn_names(Parser().parse(text for _, text in read_documents(inputs)), DATA / "names.toml")
+
+
+@app.command()
+def pronouns(litbank: Path) -> None:
+    """Fit the pronoun model on gzipped JSON Lines with gold mentions."""
+    rows = [json.loads(line) for line in gzip.decompress(litbank.read_bytes()).splitlines()]
+    parses = list(Parser().parse(row["text"] for row in rows))
+    weights = learn_pronouns(parses, [row["mentions"] for row in rows])
+    (DATA / "pronouns.json").write_text(json.dumps(weights, indent=0, sort_keys=True) + "\n")
+
+
+@app.command()
+def svm(inputs: list[Path], stories: int = 1500) -> None:
+    """Train the parser-free extractor on the parser's labels of the first stories of each input."""
+    texts = (text for file in inputs for _, text in islice(read_documents([file]), stories))
+    learn_svm(Parser().parse(texts), DATA / "svm.npz")
+
+
+app()

@@ -1,0 +1,145 @@
+"""Turns users' files into documents: text and Markdown, JSON Lines, CSV and TSV, folders, and standard input."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+from typing import Any, TextIO
+
+from storyplanner.extractors.extractor import Document
+from storyplanner.extractors.files import STDIN, open_text
+from storyplanner.extractors.tables import column_key, read_table
+from storyplanner.planner import StoryplannerError, log
+
+MAX_CHARACTERS = 5_000_000  # in one story
+
+_TEXT, _LINES, _TABLE = "text", "jsonl", "table"
+_FORMATS = {
+    **dict.fromkeys((".txt", ".text", ".md", ".markdown"), _TEXT),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), _LINES),
+    **dict.fromkeys((".csv", ".tsv", ".tab"), _TABLE),
+}
+_TEXT_KEYS = ("text", "story", "plot", "storytext", "plotsummary", "body", "content", "summary", "synopsis", "tale")
+_ID_KEYS = ("id", "storyid", "inputstoryid")
+_SENTENCE_KEY = re.compile(r"(?:input)?sentence(\d+)")
+_LONGEST_LINE = 7 * MAX_CHARACTERS  # a JSON escape takes six characters
+
+
+def _format(file: Path) -> str | None:
+    return _FORMATS.get(Path(file.name.lower().removesuffix(".gz")).suffix)
+
+
+def _too_long(where: str) -> StoryplannerError:
+    return StoryplannerError(f"{where} is over the limit of {MAX_CHARACTERS:,} characters for one story. Split it.")
+
+
+@dataclass(frozen=True)
+class _Reader:
+    file: Path
+    name: str
+    text_column: str | None
+    skip_bad: bool
+
+    def documents(self) -> Iterator[Document]:
+        with open_text(self.file) as stream:
+            lines = self._lines(stream)
+            opening = [next(lines, "")]
+            kind = _format(self.file) or self._sniff(opening[0])
+            if kind == _TEXT:
+                text = opening[0] + stream.read(max(MAX_CHARACTERS + 1 - len(opening[0]), 0))
+                yield self._document(self.name, text, str(self.file))
+                return
+            wanted = f"the column {self.text_column!r}" if self.text_column else "a text column (use --text-column)"
+            records: Iterable[tuple[int, Mapping[str, Any]]] = (
+                read_table(self.file, chain(opening, lines), lambda keys: bool(self._keys(keys)), wanted, self._bad)
+                if kind == _TABLE
+                else self._objects(chain(opening, lines))
+            )
+            for number, (line, record) in enumerate(records, 1):
+                parts = [record[key] for key in self._keys(list(record))]
+                if not parts or not all(isinstance(part, str) for part in parts):
+                    self._bad(line, f"it lacks {wanted.replace('column', 'field', 1)} that holds a string")
+                    continue
+                given = next((str(record[key]).strip() for key in _ID_KEYS if record.get(key) not in (None, "")), "")
+                text = parts[0] if len(parts) == 1 else " ".join(filter(None, map(str.strip, parts)))
+                yield self._document(given or f"{self.name}:{number}", text, f"{self.file}, line {line},")
+
+    def _sniff(self, line: str) -> str:
+        """Tell the format of standard input, or of a file with another ending, by its first line."""
+        if re.match(r'\s*\{\s*"', line):
+            return _LINES
+        cells = [column_key(cell) for cell in re.split(r"[,;|\t]", line[:1000])]
+        return _TABLE if len(cells) > 1 and self._keys(cells) and not line.rstrip().endswith(".") else _TEXT
+
+    def _lines(self, stream: TextIO) -> Iterator[str]:
+        for number, line in enumerate(iter(partial(stream.readline, _LONGEST_LINE), ""), 1):
+            if len(line) == _LONGEST_LINE:
+                raise _too_long(f"{self.file}, line {number},")
+            yield line
+
+    def _keys(self, keys: Sequence[str]) -> list[str]:
+        """Return the keys of the fields that make up the text: one, or one for each sentence."""
+        if self.text_column:
+            return [key for key in keys if key == column_key(self.text_column)][:1]
+        numbered = sorted((int(match[1]), key) for key in keys if (match := _SENTENCE_KEY.fullmatch(key)))
+        return [key for key in _TEXT_KEYS if key in keys][:1] or [key for _, key in numbered]
+
+    def _objects(self, lines: Iterable[str]) -> Iterator[tuple[int, Mapping[str, Any]]]:
+        for number, line in enumerate(lines, 1):
+            if not line.strip():
+                continue
+            try:
+                record = json.loads(line.lstrip("\ufeff"))
+            except (ValueError, RecursionError) as error:
+                self._bad(number, f"it isn't one whole JSON object on one line ({getattr(error, 'msg', 'too deep')})")
+                continue
+            if isinstance(record, dict):
+                yield number, {column_key(key): value for key, value in record.items()}
+            else:
+                self._bad(number, "it isn't a JSON object; write one object on each line")
+
+    def _document(self, id: str, text: str, where: str) -> Document:
+        if len(text) > MAX_CHARACTERS:
+            raise _too_long(where)
+        if not text.strip():
+            log.warning("%s has no text.", where)
+        # Half a surrogate pair can come from a JSON escape or a file name, and can't be stored.
+        return Document(*(part.encode(errors="replace").decode() for part in (id, text)))
+
+    def _bad(self, line: int, cause: str) -> None:
+        if not self.skip_bad:
+            raise StoryplannerError(f"{self.file}, line {line}: {cause}. Mend it, or pass it over with --skip-bad.")
+        log.warning("Skipped %s, line %d: %s.", self.file, line, cause)
+
+
+def _files(path: Path) -> list[tuple[Path, str]]:
+    if path == STDIN:
+        return [(path, "stdin")]
+    if not path.exists():
+        raise StoryplannerError(f"No file or folder {path}. Name one that holds stories, or - for standard input.")
+    if not path.is_dir():
+        return [(path, path.name)]
+    inside = {file: file.relative_to(path) for file in sorted(path.rglob("*")) if file.is_file()}
+    shown = [file for file, name in inside.items() if not any(part.startswith(".") for part in name.parts)]
+    if not any(map(_format, shown)):
+        raise StoryplannerError(f"{path} holds no story files. These endings are read: {' '.join(_FORMATS)}.")
+    if others := [file.name for file in shown if not _format(file)]:
+        log.warning("Passed over %d files of other kinds in %s, such as %s.", len(others), path, others[0])
+    return [(file, inside[file].as_posix()) for file in shown if _format(file)]
+
+
+def read_documents(
+    inputs: Iterable[str | PathLike[str] | Document], text_column: str | None = None, skip_bad: bool = False
+) -> Iterator[Document]:
+    """Stream the stories of files and folders. A missing one raises `StoryplannerError` before any is read."""
+    sources: list[Iterable[Document]] = []
+    for item in inputs:
+        if isinstance(item, Document):
+            sources.append([item])
+        else:
+            sources += [_Reader(file, name, text_column, skip_bad).documents() for file, name in _files(Path(item))]
+    return chain.from_iterable(sources)

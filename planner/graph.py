@@ -1,0 +1,168 @@
+"""The plot graph: the continuations considered from a seed. A node stands for a whole prefix, and a plot is a path."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import networkx as nx
+from msgspec import Meta, Struct
+
+from storyplanner.planner.errors import StoryplannerError
+from storyplanner.planner.store import decode_versioned, replacing
+from storyplanner.planner.story import Event, Member, Record, Tense
+
+VERSION = 1
+ROOT = 0
+MAX_LENGTH = 200
+MAX_PLOTS = 100
+
+
+class Step(Record, frozen=True):
+    """One node. The root is the seed; a planned step has one event, and one that the writer typed has any number."""
+
+    text: str
+    events: tuple[Event, ...] = ()
+    cast: tuple[Member, ...] = ()  # those who enter here: the cast at a node is all of these along its path
+    typed: bool = False
+    pinned: bool = False
+
+
+class Brief(Record, frozen=True, kw_only=True, omit_defaults=False):
+    """What the writer asked for, kept so that the graph can be continued the same way."""
+
+    pack: str = "films"
+    scorers: tuple[str, ...] = ()
+    length: Annotated[int, Meta(ge=1, le=MAX_LENGTH)] = 8
+    goal: str | None = None
+    via: tuple[str, ...] = ()
+    avoid: tuple[str, ...] = ()
+    surprise: Annotated[float, Meta(ge=0, le=1)] = 0.3
+    random_seed: int = 0
+
+
+class _Node(Struct, omit_defaults=True):
+    step: Step
+    parent: int | None = None
+    scores: dict[str, float] = {}
+
+
+class _Saved(Struct, kw_only=True):
+    format: str = "storyplanner-graph"
+    version: int = VERSION
+    brief: Brief
+    tense: Tense
+    plots: list[int]
+    nodes: list[_Node]
+
+
+class PlotGraph(nx.DiGraph):  # type: ignore[misc]
+    """A tree whose nodes are numbered from 0, the seed, in the order that they were added.
+
+    A node has the attributes `step` and `text`. An edge has `scores`, each scorer's share by spec, and `score`, their
+    sum. `plots` lists the last node of each finished plot, best first.
+    """
+
+    def __init__(self, seed: Step | None = None, brief: Brief | None = None, tense: Tense = "present") -> None:
+        super().__init__()
+        self.brief = brief or Brief()
+        self.tense = tense
+        self.plots: list[int] = []
+        if seed is not None:
+            self.add_node(ROOT, step=seed, text=seed.text)
+
+    def add_step(self, parent: int, step: Step, scores: Mapping[str, float] | None = None) -> int:
+        """Add a continuation of `parent` and return its node."""
+        node, shares = len(self), dict(scores or {})
+        self.add_node(node, step=step, text=step.text)
+        self.add_edge(parent, node, scores=shares, score=float(sum(shares.values())))
+        return node
+
+    def step(self, node: int) -> Step:
+        """Return a node's step. Raises `StoryplannerError` if there is no such node."""
+        if node not in self:
+            raise StoryplannerError(f"The graph has no step {node}. Its steps are numbered 0 to {len(self) - 1}.")
+        step: Step = self.nodes[node]["step"]
+        return step
+
+    def pin(self, node: int, pinned: bool = True) -> None:
+        """Mark a step as one that the writer wants to keep."""
+        self.nodes[node]["step"] = self.step(node).replace(pinned=pinned)
+
+    def parent(self, node: int) -> int | None:
+        return next(iter(self.pred[node]), None)
+
+    def scores(self, node: int) -> dict[str, float]:
+        """Return each scorer's share in choosing a step: none for the seed."""
+        parent = self.parent(node)
+        return {} if parent is None else dict(self.edges[parent, node]["scores"])
+
+    def path(self, node: int) -> list[int]:
+        """Return the nodes from the seed to `node`."""
+        self.step(node)
+        nodes = [node]
+        while (parent := self.parent(nodes[-1])) is not None:
+            nodes.append(parent)
+        return nodes[::-1]
+
+    def cast(self, node: int) -> tuple[Member, ...]:
+        """Return everyone who has entered by `node`."""
+        return tuple(member for earlier in self.path(node) for member in self.step(earlier).cast)
+
+    def events(self, node: int) -> tuple[Event, ...]:
+        """Return everything that has happened by `node`, the seed's events included."""
+        return tuple(event for earlier in self.path(node) for event in self.step(earlier).events)
+
+    def sentences(self, node: int) -> list[str]:
+        """Return the text of each step after the seed, up to `node`."""
+        return [self.step(earlier).text for earlier in self.path(node)[1:]]
+
+    def to_json(self) -> str:
+        """Return the whole graph as versioned JSON, which needs no pack to be read."""
+        nodes = [_Node(self.step(node), self.parent(node), self.scores(node)) for node in range(len(self))]
+        return msgspec.json.encode(_Saved(brief=self.brief, tense=self.tense, plots=self.plots, nodes=nodes)).decode()
+
+    @classmethod
+    def from_json(cls, data: str | bytes, source: object = "The file") -> "PlotGraph":
+        """Read what `to_json` wrote. Raises `StoryplannerError` if it is damaged or in a newer format."""
+        saved = decode_versioned(data, _Saved, "graph", VERSION, source)
+        if (fault := _fault(saved)) is not None:
+            raise StoryplannerError(f"{source} is a damaged graph: {fault}. Restore it from a copy.")
+        graph = cls(saved.nodes[ROOT].step, saved.brief, saved.tense)
+        for node in saved.nodes[1:]:
+            graph.add_step(node.parent or ROOT, node.step, node.scores)
+        graph.plots = saved.plots
+        return graph
+
+    def save(self, file: str | PathLike[str]) -> None:
+        with replacing(Path(file)) as partial:
+            partial.write_text(self.to_json() + "\n", encoding="utf-8")
+
+    @classmethod
+    def load(cls, file: str | PathLike[str]) -> "PlotGraph":
+        return cls.from_json(Path(file).read_text(encoding="utf-8-sig", errors="replace"), file)
+
+    def _repr_svg_(self) -> Any:
+        from storyplanner.planner.exports.svg import svg
+
+        return svg(self)
+
+
+def _fault(saved: _Saved) -> str | None:
+    """Say what keeps the saved nodes from being a tree whose events name only those who have entered."""
+    if not saved.nodes or saved.nodes[ROOT].parent is not None:
+        return "it has no seed"
+    entered: list[int] = []
+    for index, node in enumerate(saved.nodes):
+        if index and (node.parent is None or not 0 <= node.parent < index):
+            return f"step {index} follows no earlier step"
+        before = 0 if node.parent is None else entered[node.parent]
+        entered.append(before + len(node.step.cast))
+        named = [i for event in node.step.events for a in event.arguments() for i in (a.entity, a.possessor)]
+        named += [member.owner for member in node.step.cast]
+        if [member.id for member in node.step.cast] != list(range(before, entered[-1])) or any(
+            entity is not None and not 0 <= entity < entered[-1] for entity in named
+        ):
+            return f"step {index} names someone who isn't in the cast"
+    return None if all(0 <= node < len(saved.nodes) for node in saved.plots) else "a plot ends at a missing step"

@@ -1,0 +1,155 @@
+"""The folder behind a corpus or a pack: entries that never change, and a manifest that names them.
+
+A writer adds entries, replaces the manifest in one step, and only then removes the entries that it no longer names.
+So a run that is killed or fills the disk leaves the old contents whole.
+"""
+
+import hashlib
+import os
+import re
+import shutil
+import uuid
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from storyplanner.planner.errors import StoryplannerError
+
+M = TypeVar("M", bound=msgspec.Struct)
+
+MANIFEST = "manifest.json"
+_LOCK = ".lock"
+_OURS = re.compile(r".+-[0-9a-f]{16}(\.parquet|\.partial)?")  # anything else in the folder is the user's
+
+
+class Header(msgspec.Struct):
+    """What every stored format starts with."""
+
+    format: str
+    version: int
+
+
+def short_hash(*parts: object) -> str:
+    """Return 16 hexadecimal digits that stand for some JSON-encodable values."""
+    return hashlib.sha256(msgspec.json.encode(parts, order="deterministic")).hexdigest()[:16]
+
+
+def checksum(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def decode_versioned(data: bytes | str, cls: type[M], kind: str, version: int, source: object) -> M:
+    """Read JSON in one of our formats. Raises `StoryplannerError` if it is another format, newer, or damaged."""
+    try:
+        header = msgspec.json.decode(data, type=Header)
+        if header.format != f"storyplanner-{kind}":
+            raise StoryplannerError(f"{source} is not a {kind}: its format is {header.format!r}.")
+        if header.version > version:
+            raise StoryplannerError(
+                f"{source} is a {kind} of format version {header.version}, and this storyplanner reads up to "
+                f"{version}. Upgrade storyplanner."
+            )
+        return msgspec.json.decode(data, type=cls)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise StoryplannerError(f"{source} is damaged or is not a {kind}: {error}. Restore or rebuild it.") from error
+
+
+@contextmanager
+def replacing(file: Path) -> Iterator[Path]:
+    """Yield a path to write, and move it over `file` in one step if all went well."""
+    partial = file.with_name(f".{file.name}-{uuid.uuid4().hex[:16]}.partial")
+    try:
+        yield partial
+        with partial.open("rb+") as stream:
+            os.fsync(stream.fileno())
+        partial.replace(file)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def is_store(folder: str | os.PathLike[str]) -> bool:
+    """Whether we wrote a folder, or began to."""
+    manifest = Path(folder) / MANIFEST
+    if manifest.is_file():
+        with manifest.open("rb") as stream:
+            if b'"storyplanner-' in stream.read(200):
+                return True
+    return Path(folder).is_dir() and any(_OURS.fullmatch(entry.name) for entry in Path(folder).glob("shard-*"))
+
+
+class Store:
+    """A corpus or pack folder. `kind` is the word that messages use for it."""
+
+    def __init__(self, folder: str | os.PathLike[str], kind: str, version: int) -> None:
+        self.folder, self.kind, self.version = Path(folder), kind, version
+
+    def read(self, cls: type[M]) -> M:
+        """Return the manifest."""
+        file = self.folder / MANIFEST
+        if not file.is_file():
+            unfinished = (self.folder / _LOCK).exists()
+            cause = "the run that wrote it didn't finish. Run it again" if unfinished else f"it has no {MANIFEST}"
+            raise StoryplannerError(f"{self.folder} is not a {self.kind}: {cause}.")
+        return decode_versioned(file.read_bytes(), cls, self.kind, self.version, self.folder)
+
+    def path(self, name: str) -> Path:
+        """Return the path of something that the manifest names, which can't be outside the folder."""
+        path = self.folder / name
+        if "\0" in name or not path.resolve().is_relative_to(self.folder.resolve()):
+            raise self.damaged(f"its manifest names {name!r}, which is outside the folder")
+        return path
+
+    def verified(self, name: str, expected: str) -> Path:
+        """Return the path of a file after checking it against the manifest's checksum."""
+        path = self.path(name)
+        if not path.is_file():
+            raise self.damaged(f"{name} is missing")
+        if checksum(path) != expected:
+            raise self.damaged(f"{name} was cut short or altered")
+        return path
+
+    def damaged(self, cause: str) -> StoryplannerError:
+        return StoryplannerError(f"The {self.kind} {self.folder} is damaged: {cause}. Restore or rebuild it.")
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Hold the folder for one writer. Refuses a path that holds anything but this kind of store."""
+        from filelock import FileLock, Timeout
+
+        if self.folder.exists() and not self._is_ours():
+            raise StoryplannerError(
+                f"{self.folder} exists and is not a {self.kind}, so it was left alone. Choose a new or empty folder."
+            )
+        self.folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(self.folder / _LOCK).acquire(timeout=0)
+        except Timeout:
+            raise StoryplannerError(f"Another run is writing {self.folder}. Wait for it, or choose another.") from None
+        with lock:
+            yield
+
+    def commit(self, manifest: msgspec.Struct, keep: Collection[str]) -> None:
+        """Make `manifest` current, then remove our entries other than `keep`."""
+        with replacing(self.folder / MANIFEST) as partial:
+            partial.write_bytes(msgspec.json.format(msgspec.json.encode(manifest), indent=1) + b"\n")
+        for entry in self.folder.iterdir():
+            if entry.name not in keep and _OURS.fullmatch(entry.name):
+                if entry.is_dir() and not entry.is_symlink():
+                    shutil.rmtree(entry)
+                else:
+                    entry.unlink()
+
+    def _is_ours(self) -> bool:
+        if not self.folder.is_dir():
+            return False
+        if (self.folder / MANIFEST).is_file():
+            try:
+                self.read(Header)
+            except StoryplannerError:
+                return False
+            return True
+        return all(entry.name == _LOCK or _OURS.fullmatch(entry.name) for entry in self.folder.iterdir())

@@ -1,0 +1,1 @@
+"""The built-in scorers. Each registers through the `storyplanner` entry-point group, as any plugin does."""

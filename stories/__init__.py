@@ -1,0 +1,1 @@
+"""Package data: the starter packs, and sample stories and seeds."""
