@@ -3,15 +3,13 @@
 from os import PathLike
 from pathlib import Path
 
-from storyplanner import stories
 from storyplanner.planner import Pack, Registry, StoryplannerError
-
-STARTER_PACKS = Path(stories.__file__).parent / "packs"
+from storyplanner.stories import PACKS
 
 
 def starter_packs() -> list[str]:
     """Return the names of the packs that ship with storyplanner."""
-    return sorted(manifest.parent.name for manifest in STARTER_PACKS.glob("*/manifest.json"))
+    return sorted(manifest.parent.name for manifest in PACKS.glob("*/manifest.json"))
 
 
 def open_pack(pack: str | PathLike[str] | Pack = "films", registry: Registry | None = None) -> Pack:
@@ -20,7 +18,7 @@ def open_pack(pack: str | PathLike[str] | Pack = "films", registry: Registry | N
         return pack
     folder = Path(pack)
     if str(pack) in starter_packs() and not (folder / "manifest.json").exists():
-        folder = STARTER_PACKS / folder
+        folder = PACKS / folder
     if not folder.exists():
         raise StoryplannerError(
             f"No pack {str(pack)!r}. Name a folder that `storyplanner train` wrote, or a starter pack: "

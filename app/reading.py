@@ -47,7 +47,8 @@ def as_registry(plugins: Plugins) -> Registry:
     return Registry([plugins] if isinstance(plugins, str | PathLike) else plugins)
 
 
-def _listed(inputs: Inputs) -> list[Input]:
+def listed(inputs: Inputs) -> list[Input]:
+    """Return one input or several as a list, with each corpus folder opened."""
     items = [inputs] if isinstance(inputs, str | PathLike | Document | Corpus) else list(inputs)
     return [Corpus(item) if isinstance(item, str | PathLike) and is_store(item) else item for item in items]
 
@@ -55,7 +56,7 @@ def _listed(inputs: Inputs) -> list[Input]:
 def events(inputs: Inputs, reading: Reading | None = None, *, plugins: Plugins = ()) -> Iterator[Story]:
     """Stream the stories of files, folders, corpora or `Document`s, in order."""
     reading, registry = reading or Reading(), as_registry(plugins)
-    for stored, items in groupby(_listed(inputs), lambda item: isinstance(item, Corpus)):
+    for stored, items in groupby(listed(inputs), lambda item: isinstance(item, Corpus)):
         if stored:
             yield from (story for corpus in items if isinstance(corpus, Corpus) for story in corpus)
         else:
@@ -66,7 +67,7 @@ def extract(
     inputs: Inputs, output: str | PathLike[str], reading: Reading | None = None, *, plugins: Plugins = ()
 ) -> Corpus:
     """Extract files, folders or `Document`s into a corpus folder. A run that was killed goes on where it stopped."""
-    reading, items = reading or Reading(), _listed(inputs)
+    reading, items = reading or Reading(), listed(inputs)
     for corpus in (item for item in items if isinstance(item, Corpus)):
         raise StoryplannerError(f"{corpus.folder} is a corpus already. Give it to `train` or `eval` as it is.")
     return extract_corpus(reading.documents(items), output, reading.runner(as_registry(plugins)))
@@ -75,7 +76,7 @@ def extract(
 @contextmanager
 def corpora(inputs: Inputs, reading: Reading | None, registry: Registry) -> Iterator[Sequence[Corpus]]:
     """Yield the inputs as corpora. Text is extracted into one that lasts as long as the block."""
-    items = _listed(inputs)
+    items = listed(inputs)
     stored = [item for item in items if isinstance(item, Corpus)]
     texts = [item for item in items if not isinstance(item, Corpus)]
     with tempfile.TemporaryDirectory(prefix="storyplanner-") as scratch:

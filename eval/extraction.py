@@ -10,8 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from storyplanner.eval.report import Report, Result
+from storyplanner.eval.statistics import bootstrap, ratio
 from storyplanner.extractors.extractor import Document, Extractor
 from storyplanner.planner import Story, StoryplannerError
+from storyplanner.planner.store import checksum, short_hash
 
 
 class GoldSentence(NamedTuple):
@@ -98,3 +101,17 @@ def gold_sums(extractor: Extractor, file: Path) -> dict[str, NDArray[np.float64]
             f"{file} is not a gold file ({type(error).__name__}: {error}). Give JSON Lines with id, text and mentions, "
             "or a .conllu file with PropBank columns."
         ) from error
+
+
+def extraction_report(extractor: Extractor, files: Sequence[Path]) -> Report:
+    """Return each measure that the gold files support."""
+    results, count = [], 0
+    for file in files:
+        for name, sums in gold_sums(extractor, file).items():
+            if not sums.size or not sums[:, -1].sum():
+                raise StoryplannerError(f"{file} holds nothing to measure {name} on.")
+            figure = bootstrap(sums, chain_f1 if name == "chain F1" else ratio, 100)
+            results.append(Result(name, *figure, extra={"cases": int(sums[:, -1].sum())}))
+            count += int(sums[:, -1].sum())
+    signature = f"extraction|{extractor.describe()}|data:{short_hash([checksum(file) for file in files])}"
+    return Report("extraction", signature, count, results, "score")

@@ -5,8 +5,9 @@ from functools import cached_property
 from itertools import tee
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from storyplanner.extractors.model import DEFAULT_MODEL, model_version
+from storyplanner.extractors.model import DEFAULT_MODEL
 from storyplanner.planner import Options, Registry, Story
+from storyplanner.planner.pipelines import pipeline_version
 from storyplanner.planner.specs import canonical_spec, spec_name, spec_options
 from storyplanner.planner.story import text_digest
 
@@ -68,7 +69,7 @@ class SpacyExtractor(Extractor):
         raise NotImplementedError
 
     def describe(self) -> str:
-        return f"{super().describe()} ({model_version(self.options.model)})"
+        return f"{super().describe()} ({pipeline_version(self.options.model)})"
 
     def extract(self, documents: Iterable[Document]) -> Iterator[Story]:
         documents, texts = tee(documents)

@@ -23,7 +23,19 @@ _FORMATS = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), _LINES),
     **dict.fromkeys((".csv", ".tsv", ".tab"), _TABLE),
 }
-_TEXT_KEYS = ("text", "story", "plot", "storytext", "plotsummary", "body", "content", "summary", "synopsis", "tale")
+_TEXT_KEYS = (
+    "text",
+    "story",
+    "plot",
+    "storytext",
+    "plotsummary",
+    "body",
+    "content",
+    "summary",
+    "synopsis",
+    "tale",
+    "seed",
+)
 _ID_KEYS = ("id", "storyid", "inputstoryid")
 _SENTENCE_KEY = re.compile(r"(?:input)?sentence(\d+)")
 _LONGEST_LINE = 7 * MAX_CHARACTERS  # a JSON escape takes six characters
@@ -43,12 +55,17 @@ class _Reader:
     name: str
     text_column: str | None
     skip_bad: bool
+    by_line: bool
 
     def documents(self) -> Iterator[Document]:
         with open_text(self.file) as stream:
             lines = self._lines(stream)
             opening = [next(lines, "")]
             kind = _format(self.file) or self._sniff(opening[0])
+            if kind == _TEXT and self.by_line:
+                numbered = ((n, line.strip()) for n, line in enumerate(chain(opening, lines), 1) if line.strip())
+                yield from (self._document(f"{self.name}:{n}", line, f"{self.file}, line {n},") for n, line in numbered)
+                return
             if kind == _TEXT:
                 text = opening[0] + stream.read(max(MAX_CHARACTERS + 1 - len(opening[0]), 0))
                 yield self._document(self.name, text, str(self.file))
@@ -133,13 +150,21 @@ def _files(path: Path) -> list[tuple[Path, str]]:
 
 
 def read_documents(
-    inputs: Iterable[str | PathLike[str] | Document], text_column: str | None = None, skip_bad: bool = False
+    inputs: Iterable[str | PathLike[str] | Document],
+    text_column: str | None = None,
+    skip_bad: bool = False,
+    by_line: bool = False,
 ) -> Iterator[Document]:
-    """Stream the stories of files and folders. A missing one raises `StoryplannerError` before any is read."""
+    """Stream the stories of files and folders. A missing one raises `StoryplannerError` before any is read.
+
+    A text file is one story, or with `by_line` one for each line.
+    """
     sources: list[Iterable[Document]] = []
     for item in inputs:
         if isinstance(item, Document):
             sources.append([item])
         else:
-            sources += [_Reader(file, name, text_column, skip_bad).documents() for file, name in _files(Path(item))]
+            sources += [
+                _Reader(file, name, text_column, skip_bad, by_line).documents() for file, name in _files(Path(item))
+            ]
     return chain.from_iterable(sources)

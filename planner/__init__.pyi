@@ -6,6 +6,7 @@ from .exporter import Exporter
 from .graph import Brief, PlotGraph, Step
 from .hooks import Register, hookimpl
 from .pack import Pack
+from .pipelines import locate_pipeline
 from .progress import log, track
 from .registry import Registry
 from .scorer import Candidates, ChainScorer, Options, Scorer, Scores, by_chain
@@ -48,6 +49,7 @@ __all__ = [
     "encode",
     "end_scores",
     "hookimpl",
+    "locate_pipeline",
     "log",
     "proposals",
     "replacing",

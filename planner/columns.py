@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate, chain, compress, pairwise
+from itertools import accumulate, chain, compress, pairwise, repeat
 from operator import attrgetter
 from typing import Any
 
@@ -44,10 +44,14 @@ def _from_array(array: Any, kind: inspect.Type) -> list[Any]:
         values = np.full(len(array), None, dtype=object)
         present = _from_array(array.drop_null(), kind)
         values[array.is_valid().to_numpy(zero_copy_only=False)] = np.fromiter(present, object, len(present))
-        return list(values)
+        return values.tolist()  # type: ignore[no-any-return]
     match _present(kind):
         case inspect.StructType(cls=cls, fields=fields):
-            return list(map(cls, *(_from_array(array.field(field.name), field.type) for field in fields)))
+            stored = {column.name for column in array.type}
+            columns = (
+                _from_array(array.field(f.name), f.type) if f.name in stored else repeat(f.default) for f in fields
+            )
+            return list(map(cls, *columns))
         case inspect.VarTupleType(item_type=item):
             items = tuple(_from_array(array.flatten(), item))
             offsets = array.offsets.to_numpy()
@@ -69,5 +73,5 @@ def to_table(records: Sequence[Any], cls: type) -> Any:
 
 
 def from_batch(batch: Any, cls: type) -> list[Any]:
-    """Return the records of an Arrow record batch."""
+    """Return the records of an Arrow record batch. A field that has no column gets its default."""
     return _from_array(batch.to_struct_array(), _type_of(cls))

@@ -11,6 +11,7 @@ class Context(Record, frozen=True):
     cast: tuple[Member, ...] = ()
     focus: int | None = None  # the protagonist's cast id
     encoding: str | None = None  # the sentence encoding, if the events are its bare ones
+    progress: float | None = None  # where the next event stands, if known: 0 is a story's first and 1 its last
 
     @classmethod
     def encoded(cls, story: Story, encoding: str) -> "Context":
@@ -32,8 +33,8 @@ class Context(Record, frozen=True):
 
     def then(self, *events: Event) -> "Context":
         """Return this context with more events at its end."""
-        return Context((*self.events, *events), self.cast, self.focus, self.encoding)
+        return Context((*self.events, *events), self.cast, self.focus, self.encoding, self.progress)
 
     def first(self, count: int) -> "Context":
         """Return this context cut to its first `count` events."""
-        return Context(self.events[:count], self.cast, self.focus, self.encoding)
+        return Context(self.events[:count], self.cast, self.focus, self.encoding, self.progress)

@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 
 from storyplanner.planner.columns import from_batch, to_table
 from storyplanner.planner.store import Store, checksum, short_hash
-from storyplanner.planner.story import Story
+from storyplanner.planner.story import Part, Story
 
 VERSION = 1
+
+Keep = Callable[[Story], bool]
 
 
 class Shard(Struct, frozen=True):
@@ -46,9 +48,10 @@ def shard_bytes(stories: Sequence[Story]) -> bytes:
     return stream.getvalue()
 
 
-def read_shard(source: Path | io.BytesIO, keep: Callable[[Story], bool] | None = None) -> Iterator[Story]:
+def read_shard(source: Path | io.BytesIO, keep: Keep | None = None, part: Part | None = None) -> Iterator[Story]:
     """Yield a shard's stories, or those that `keep` accepts when shown their id and digest alone."""
-    for batch in pq.ParquetFile(source).iter_batches(batch_size=512, use_threads=False):
+    columns = None if part is None else ["id", "digest", *(["cast", "events"] if part == "events" else [part])]
+    for batch in pq.ParquetFile(source).iter_batches(batch_size=512, columns=columns, use_threads=False):
         if keep is not None:
             bare = map(Story, batch["id"].to_pylist(), batch["digest"].to_pylist())
             batch = batch.filter(list(map(keep, bare)))
@@ -83,11 +86,11 @@ class Corpus:
         columns = [pq.ParquetFile(file).read(["digest"])["digest"].to_numpy() for file in self._files]
         return np.concatenate([np.zeros(0, np.int64), *columns])
 
-    def stories(self, keep: Callable[[Story], bool] | None = None) -> Iterator[Story]:
-        """Yield the stories, with `keep` as in `read_shard`."""
+    def stories(self, keep: Keep | None = None, part: Part | None = None) -> Iterator[Story]:
+        """Yield the stories, with `keep` as in `read_shard`. Reading one `part` alone is quicker."""
         for file in self._files:
             try:
-                yield from read_shard(file, keep)
+                yield from read_shard(file, keep, part)
             except (ValueError, KeyError) as error:
                 raise self._store.damaged(f"{file.name} holds no stories ({error})") from error
 
@@ -95,9 +98,12 @@ class Corpus:
 class Selection:
     """Some stories of some corpora, streamed each time it is iterated."""
 
-    def __init__(self, corpora: Iterable[Corpus], keep: Callable[[Story], bool] | None = None) -> None:
+    def __init__(self, corpora: Iterable[Corpus], keep: Keep | None = None) -> None:
         self.corpora, self.keep = list(corpora), keep
 
     def __iter__(self) -> Iterator[Story]:
+        return self.only(None)
+
+    def only(self, part: Part | None) -> Iterator[Story]:
         for corpus in self.corpora:
-            yield from corpus.stories(self.keep)
+            yield from corpus.stories(self.keep, part)

@@ -1,6 +1,6 @@
 """The plot graph: the continuations considered from a seed. A node stands for a whole prefix, and a plot is a path."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from storyplanner.planner.errors import StoryplannerError
 from storyplanner.planner.store import decode_versioned, replacing
-from storyplanner.planner.story import Event, Member, Record, Tense
+from storyplanner.planner.story import Event, Member, Record, Tense, names_only
 
 VERSION = 1
 ROOT = 0
@@ -39,13 +39,15 @@ class Brief(Record, frozen=True, kw_only=True, omit_defaults=False):
     via: tuple[str, ...] = ()
     avoid: tuple[str, ...] = ()
     surprise: Annotated[float, Meta(ge=0, le=1)] = 0.3
-    random_seed: int = 0
+    random_seed: Annotated[int, Meta(ge=0, le=2**32 - 1)] = 0
+    block: bool = True  # keep the words of the block list out
 
 
 class _Node(Struct, omit_defaults=True):
     step: Step
     parent: int | None = None
     scores: dict[str, float] = {}
+    score: float = 0.0
 
 
 class _Saved(Struct, kw_only=True):
@@ -60,8 +62,8 @@ class _Saved(Struct, kw_only=True):
 class PlotGraph(nx.DiGraph):  # type: ignore[misc]
     """A tree whose nodes are numbered from 0, the seed, in the order that they were added.
 
-    A node has the attributes `step` and `text`. An edge has `scores`, each scorer's share by spec, and `score`, their
-    sum. `plots` lists the last node of each finished plot, best first.
+    A node has the attributes `step` and `text`. An edge has `scores`, each scorer's score by spec (a blend's shares
+    are under "blend/SPEC"), and `score`, the planner's total for the step. `plots` lists the last node of each finished plot, best first.
     """
 
     def __init__(self, seed: Step | None = None, brief: Brief | None = None, tense: Tense = "present") -> None:
@@ -69,14 +71,15 @@ class PlotGraph(nx.DiGraph):  # type: ignore[misc]
         self.brief = brief or Brief()
         self.tense = tense
         self.plots: list[int] = []
+        self.notes: list[str] = []  # what the writer should know of how the graph was made; not saved
         if seed is not None:
             self.add_node(ROOT, step=seed, text=seed.text)
 
-    def add_step(self, parent: int, step: Step, scores: Mapping[str, float] | None = None) -> int:
+    def add_step(self, parent: int, step: Step, scores: Mapping[str, float] | None = None, score: float = 0.0) -> int:
         """Add a continuation of `parent` and return its node."""
         node, shares = len(self), dict(scores or {})
         self.add_node(node, step=step, text=step.text)
-        self.add_edge(parent, node, scores=shares, score=float(sum(shares.values())))
+        self.add_edge(parent, node, scores=shares, score=score)
         return node
 
     def step(self, node: int) -> Step:
@@ -94,9 +97,13 @@ class PlotGraph(nx.DiGraph):  # type: ignore[misc]
         return next(iter(self.pred[node]), None)
 
     def scores(self, node: int) -> dict[str, float]:
-        """Return each scorer's share in choosing a step: none for the seed."""
+        """Return each scorer's score for a step: none for the seed."""
         parent = self.parent(node)
         return {} if parent is None else dict(self.edges[parent, node]["scores"])
+
+    def score(self, node: int) -> float:
+        parent = self.parent(node)
+        return 0.0 if parent is None else float(self.edges[parent, node]["score"])
 
     def path(self, node: int) -> list[int]:
         """Return the nodes from the seed to `node`."""
@@ -120,18 +127,19 @@ class PlotGraph(nx.DiGraph):  # type: ignore[misc]
 
     def to_json(self) -> str:
         """Return the whole graph as versioned JSON, which needs no pack to be read."""
-        nodes = [_Node(self.step(node), self.parent(node), self.scores(node)) for node in range(len(self))]
+        nodes = [_Node(self.step(n), self.parent(n), self.scores(n), self.score(n)) for n in range(len(self))]
         return msgspec.json.encode(_Saved(brief=self.brief, tense=self.tense, plots=self.plots, nodes=nodes)).decode()
 
     @classmethod
     def from_json(cls, data: str | bytes, source: object = "The file") -> "PlotGraph":
         """Read what `to_json` wrote. Raises `StoryplannerError` if it is damaged or in a newer format."""
         saved = decode_versioned(data, _Saved, "graph", VERSION, source)
-        if (fault := _fault(saved)) is not None:
-            raise StoryplannerError(f"{source} is a damaged graph: {fault}. Restore it from a copy.")
+        check_tree([(node.parent, node.step) for node in saved.nodes], source)
+        if not all(0 <= node < len(saved.nodes) for node in saved.plots):
+            raise StoryplannerError(f"{source} is damaged: a plot ends at a missing step.")
         graph = cls(saved.nodes[ROOT].step, saved.brief, saved.tense)
         for node in saved.nodes[1:]:
-            graph.add_step(node.parent or ROOT, node.step, node.scores)
+            graph.add_step(node.parent or ROOT, node.step, node.scores, node.score)
         graph.plots = saved.plots
         return graph
 
@@ -149,20 +157,16 @@ class PlotGraph(nx.DiGraph):  # type: ignore[misc]
         return svg(self)
 
 
-def _fault(saved: _Saved) -> str | None:
-    """Say what keeps the saved nodes from being a tree whose events name only those who have entered."""
-    if not saved.nodes or saved.nodes[ROOT].parent is not None:
-        return "it has no seed"
+def check_tree(nodes: Sequence[tuple[int | None, Step]], source: object) -> None:
+    """Raise `StoryplannerError` unless steps with these parents form a tree that names only those who have entered."""
+    if not nodes or nodes[ROOT][0] is not None:
+        raise StoryplannerError(f"{source} is damaged: it has no seed.")
     entered: list[int] = []
-    for index, node in enumerate(saved.nodes):
-        if index and (node.parent is None or not 0 <= node.parent < index):
-            return f"step {index} follows no earlier step"
-        before = 0 if node.parent is None else entered[node.parent]
-        entered.append(before + len(node.step.cast))
-        named = [i for event in node.step.events for a in event.arguments() for i in (a.entity, a.possessor)]
-        named += [member.owner for member in node.step.cast]
-        if [member.id for member in node.step.cast] != list(range(before, entered[-1])) or any(
-            entity is not None and not 0 <= entity < entered[-1] for entity in named
-        ):
-            return f"step {index} names someone who isn't in the cast"
-    return None if all(0 <= node < len(saved.nodes) for node in saved.plots) else "a plot ends at a missing step"
+    for index, (parent, step) in enumerate(nodes):
+        if index and (parent is None or not 0 <= parent < index):
+            raise StoryplannerError(f"{source} is damaged: step {index} follows no earlier step.")
+        before = 0 if parent is None else entered[parent]
+        entered.append(before + len(step.cast))
+        numbered = [member.id for member in step.cast] == list(range(before, entered[-1]))
+        if not numbered or not names_only(entered[-1], step.events, step.cast):
+            raise StoryplannerError(f"{source} is damaged: step {index} names someone who isn't in the cast.")

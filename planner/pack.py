@@ -5,6 +5,7 @@ from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
+import msgspec
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ from storyplanner.planner.store import Store
 
 VERSION = 1
 SEEN = "seen.npz"
+FREQUENCIES = "predicate-grs.json"
 
 
 class Entry(Struct):
@@ -69,7 +71,7 @@ class Pack(Mapping[str, Scorer]):
 
     def __getitem__(self, spec: str) -> Scorer:
         if spec not in self._loaded:
-            scorer = self.registry.scorer(self._stored_as(spec))
+            scorer = self.registry.scorer(self.stored_as(spec))
             self._loaded[spec] = self._loaded[scorer.spec] if scorer.spec in self._loaded else self._load(scorer)
             self._loaded[scorer.spec] = self._loaded[spec]
         return self._loaded[spec]
@@ -95,6 +97,11 @@ class Pack(Mapping[str, Scorer]):
         with np.load(self.inventory_folder / SEEN) as arrays:
             return np.asarray(arrays["digests"])
 
+    @cached_property
+    def predicate_grs(self) -> dict[str, int]:
+        """How often each of the commonest predicate-GRs occurred in training, commonest first."""
+        return msgspec.json.decode((self.inventory_folder / FREQUENCIES).read_bytes(), type=dict[str, int])
+
     def open(self, entry: Entry) -> Path:
         """Return an entry's folder after checking each of its files."""
         folder = self._store.path(entry.folder)
@@ -102,20 +109,20 @@ class Pack(Mapping[str, Scorer]):
             self._store.verified(f"{entry.folder}/{name}", expected)
         return folder
 
-    def _stored_as(self, spec: str) -> str:
+    def stored_as(self, spec: str) -> str:
         """A bare name stands for the pack's only scorer of that name, whatever its options."""
         namesakes = [stored for stored in self if spec_name(stored) == spec]
         return namesakes[0] if len(namesakes) == 1 else spec
 
     def _load(self, scorer: Scorer) -> Scorer:
         scorer.others = self
-        if scorer.trainable:
-            if scorer.spec not in self:
-                raise StoryplannerError(
-                    f"The pack {self.folder.name} has no trained {scorer.spec!r}. It holds: {', '.join(self)}. "
-                    f"Train one with: storyplanner train INPUT -o PACK --scorer {scorer.spec}"
-                )
+        if scorer.spec in self:
             folder = self.open(self.manifest.scorers[scorer.spec])
             with blaming(scorer, f"load from {self.folder}"):
                 scorer.load(folder)
+        elif scorer.trainable:
+            raise StoryplannerError(
+                f"The pack {self.folder.name} has no trained {scorer.spec!r}. It holds: {', '.join(self)}. "
+                f"Train one with: storyplanner train INPUT -o PACK --scorer {scorer.spec}"
+            )
         return scorer

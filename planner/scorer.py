@@ -35,6 +35,7 @@ class Scorer:
     ordered: bool = True  # False if it is blind to the order of events
     requires: Sequence[str] = ()  # specs to train first; "*" is every other scorer in the pack
     controls: ClassVar[Sequence[str]] = ()  # the tasks whose every report prints it as a control
+    adapts: ClassVar[bool] = False  # True if `fit` goes on from `training.start`
     options: Any = Options()  # a subclass gives its own `Options`, with the defaults
 
     spec: str = ""  # its name and options, set by the registry
@@ -72,7 +73,11 @@ class Scorer:
         return None
 
     def for_task(self, task: str) -> Scorer:
-        """Return the scorer to use for a task such as "planning" or "mcnc/strict": by default, this one."""
+        """Return the scorer to use for a task: by default, this one. Raises `StoryplannerError` if it can't serve it.
+
+        Tasks are "planning", "cloze", "story-cloze", "mcnc/PROTOCOL", "ordering/ENCODING" and
+        "prediction/PROTOCOL/ENCODING".
+        """
         return self
 
     def shares(self, contexts: Sequence[Context], candidates: Candidates) -> Mapping[str, Sequence[Scores]] | None:
@@ -127,7 +132,7 @@ def by_chain(score: BatchScore, contexts: Sequence[Context], candidates: Candida
     places: list[list[list[int]] | None] = []
     for context, events in zip(contexts, candidates, strict=True):
         if context.focus is not None:
-            chains.append(Context(context.chain(), context.cast, context.focus, context.encoding))
+            chains.append(context.replace(events=context.chain()))
             offered.append(events)
             places.append(None)
             continue
@@ -137,7 +142,7 @@ def by_chain(score: BatchScore, contexts: Sequence[Context], candidates: Candida
             for entity in characters or [None]:
                 groups.setdefault(entity, []).append(index)
         for entity, indices in groups.items():
-            chains.append(Context(tuple(e for e in context.events if e.role(entity)), context.cast, entity))
+            chains.append(context.replace(events=tuple(e for e in context.events if e.role(entity)), focus=entity))
             offered.append([events[index] for index in indices])
         places.append(list(groups.values()))
 

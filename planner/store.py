@@ -115,15 +115,20 @@ class Store:
     def damaged(self, cause: str) -> StoryplannerError:
         return StoryplannerError(f"The {self.kind} {self.folder} is damaged: {cause}. Restore or rebuild it.")
 
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        """Hold the folder for one writer. Refuses a path that holds anything but this kind of store."""
-        from filelock import FileLock, Timeout
-
+    def refuse_foreign(self) -> None:
+        """Raise `StoryplannerError` if the path holds anything but this kind of store."""
         if self.folder.exists() and not self._is_ours():
             raise StoryplannerError(
-                f"{self.folder} exists and is not a {self.kind}, so it was left alone. Choose a new or empty folder."
+                f"{self.folder} exists and is not a {self.kind} that this version can read, so it was left alone. "
+                "Choose a new or empty folder."
             )
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Hold the folder for one writer."""
+        from filelock import FileLock, Timeout
+
+        self.refuse_foreign()
         self.folder.mkdir(parents=True, exist_ok=True)
         try:
             lock = FileLock(self.folder / _LOCK).acquire(timeout=0)

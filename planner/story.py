@@ -4,7 +4,7 @@ These are frozen msgspec structs because a corpus holds millions of them: they b
 """
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, Self
 
 from msgspec import Struct, structs
@@ -12,6 +12,7 @@ from msgspec import Struct, structs
 Kind = Literal["person", "animal", "place", "thing", "hidden"]
 Gender = Literal["female", "male", "neuter", "unknown"]
 Tense = Literal["past", "present", "future", ""]
+Part = Literal["events", "sentences"]  # of a story: its cast and events, or its sentence table
 Role = Literal["subj", "obj", "iobj"]
 
 
@@ -107,6 +108,10 @@ class Event(Record, frozen=True):
         """Return the cast ids among the arguments, each once, subject first."""
         return list(dict.fromkeys(a.entity for a in self.arguments() if a.entity is not None))
 
+    def shares_verb(self, other: "Event") -> bool:
+        """Whether both come from one verb of the text, as those of coordinated arguments do."""
+        return self.verb == other.verb and self.sentence == other.sentence and self.adjective == other.adjective
+
     def role(self, entity: int | None) -> Role | None:
         """Return the first grammatical relation that a cast member has to the verb, or None."""
         if entity is None:
@@ -158,14 +163,23 @@ class Story(Record, frozen=True):
         return self.digest % 20 == 0
 
     def chains(self) -> dict[int, list[Event]]:
-        """Return each character's events in text order, by cast id. Places and things have no chain."""
+        """Return each character's events in text order, by cast id. Places and things have no chain.
+
+        "steals the car and the money" is two events, of which only the first goes into the thief's chain.
+        """
         chains: dict[int, list[Event]] = {member.id: [] for member in self.cast if member.animate}
         for event in self.events:
             for argument in event.arguments():
                 chain = chains.get(argument.entity)  # type: ignore[arg-type]
-                if chain is not None and not (chain and chain[-1] is event):
+                if chain is not None and not (chain and event.shares_verb(chain[-1])):
                     chain.append(event)
         return {entity: chain for entity, chain in chains.items() if chain}
+
+
+def names_only(count: int, events: Iterable[Event], cast: Iterable[Member]) -> bool:
+    """Whether every cast id in some events and members is one of the first `count`."""
+    ids = [i for event in events for argument in event.arguments() for i in (argument.entity, argument.possessor)]
+    return all(i is None or 0 <= i < count for i in (*ids, *(member.owner for member in cast)))
 
 
 def text_digest(text: str) -> int:

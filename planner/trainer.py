@@ -4,10 +4,12 @@ import os
 import re
 import shutil
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -16,7 +18,8 @@ import numpy as np
 from storyplanner.planner.corpus import Corpus, Selection
 from storyplanner.planner.errors import StoryplannerError
 from storyplanner.planner.inventory import Inventory
-from storyplanner.planner.pack import SEEN, Entry, Pack, PackManifest, pack_store
+from storyplanner.planner.learning import learn_inventory
+from storyplanner.planner.pack import FREQUENCIES, SEEN, Entry, Pack, PackManifest, pack_store
 from storyplanner.planner.progress import log
 from storyplanner.planner.registry import Registry
 from storyplanner.planner.scorer import Scorer
@@ -29,6 +32,7 @@ from storyplanner.planner.training import Training, Trial
 Trials = Callable[[Iterable[Story], Pack], Mapping[str, Callable[[], Trial]]]
 
 _ENOUGH_TO_HOLD_OUT = 10
+_PREDICATE_GRS = 5000
 
 
 @dataclass(frozen=True)
@@ -94,7 +98,7 @@ class Trainer:
         for spec in pending:  # grows as requirements turn up
             if spec not in needs:
                 requires = self.registry.scorer(spec).requires
-                needs[spec] = [name if name == "*" else self.registry.scorer(name).spec for name in requires]
+                needs[spec] = [name if name == "*" else self._required(name, pending) for name in requires]
                 pending.extend(name for name in needs[spec] if name != "*")
         plain = [spec for spec, names in needs.items() if "*" not in names]
         needs = {spec: names if spec in plain else plain for spec, names in needs.items()}
@@ -107,6 +111,11 @@ class Trainer:
             if spec in wanted or spec not in manifest.scorers or any(name in stale for name in needs[spec]):
                 stale[spec] = needs[spec]
         return stale
+
+    def _required(self, name: str, present: Sequence[str]) -> str:
+        """A requirement given by a bare name is met by the one scorer of that name, whatever its options."""
+        namesakes = {spec for spec in present if spec_name(spec) == name}
+        return namesakes.pop() if len(namesakes) == 1 else self.registry.scorer(name).spec
 
     def _write(self, name: str, manifest: PackManifest, save: Callable[[Path, Path], None], *inputs: object) -> Entry:
         """Fill a new entry through `save(folder, scratch)`, unless a killed run of the same training finished it."""
@@ -141,7 +150,10 @@ class Trainer:
 
     def _save_inventory(self, folder: Path, _: Path) -> None:
         start = None if self.base is None else Inventory.load(self.base.inventory_folder)
-        Inventory.fit(self._split()[0], start).save(folder)
+        training = Training(self._split()[0])
+        learn_inventory(training, start).save(folder)
+        counts = Counter(chain.from_iterable(training.sequences()))
+        (folder / FREQUENCIES).write_bytes(msgspec.json.encode(dict(counts.most_common(_PREDICATE_GRS))))
         digests = np.concatenate([corpus.digests() for corpus in self.corpora])
         np.savez(folder / SEEN, digests=np.union1d(digests, digests if self.base is None else self.base.seen))
 
@@ -149,7 +161,8 @@ class Trainer:
         visible = msgspec.structs.replace(manifest, scorers={spec: manifest.scorers[spec] for spec in needs})
         pack = scorer.others = Pack(self.folder, self.registry, visible)
         stories, held_out = self._split()
-        start = self.base[scorer.spec] if self.base is not None and scorer.spec in self.base else None
+        base = self.base if scorer.adapts else None
+        start = base[scorer.spec] if base is not None and base.stored_as(scorer.spec) in base else None
         training = Training(
             stories, held_out, start, self.trials(held_out, pack), scratch, self.device, self.random_seed
         )

@@ -1,6 +1,6 @@
 """What a scorer is handed when it is trained."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol
@@ -8,8 +8,10 @@ from typing import Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from storyplanner.planner.encodings import token_sequences
+from storyplanner.planner.progress import track
 from storyplanner.planner.scorer import Scorer, Scores
-from storyplanner.planner.story import Story
+from storyplanner.planner.story import Part, Story
 
 Term = Literal["score", "stories", "end"]
 
@@ -39,3 +41,14 @@ class Training:
     scratch: Path | None = None  # for checkpoints: it outlives a killed run, and only the same training sees it again
     device: str = "auto"  # "auto", or a torch device
     random_seed: int = 0
+
+    def only(self, part: Part) -> Iterable[Story]:
+        """Return one pass over `stories` that may leave their other part out, which makes it quicker."""
+        read: Callable[[Part], Iterable[Story]] = getattr(self.stories, "only", lambda _: self.stories)
+        return read(part)
+
+    def sequences(self, encoding: str = "predicate-gr") -> Iterator[list[str]]:
+        """Yield the training stories as tokens: each chain's predicate-GRs, or each story in a sentence encoding."""
+        stories = self.only("events" if encoding == "predicate-gr" else "sentences")
+        for story in track(stories, f"Reading {encoding}", unit="stories"):
+            yield from token_sequences(story, encoding)

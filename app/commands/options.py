@@ -26,6 +26,12 @@ ExtractorSpec = Annotated[
 TextColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The column or field that holds the text.")]
 SkipBad = Annotated[bool, typer.Option("--skip-bad", help="Report a bad record and go on, in place of stopping.")]
 Jobs = Annotated[int | None, typer.Option(min=1, max=256, help="Processes to extract with. [default: the cores]")]
+RuleFiles = Annotated[
+    list[Path] | None, typer.Option("--rules", metavar="FILE.toml", help="More story rules. Repeatable.")
+]
+BlockList = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Words to keep out, in place of the default list.")
+]
 
 
 def claim(output: Path | None, force: bool) -> None:

@@ -1,0 +1,1 @@
+"""The explorer: a local page for growing and editing a plot graph. It needs the `explorer` extra."""

@@ -1,15 +1,19 @@
 import gzip
 import json
+from collections import Counter
 from itertools import islice
 from pathlib import Path
 
 import typer
 
+from storyplanner import planner
 from storyplanner.extractors.learn.names import learn_names
 from storyplanner.extractors.learn.pronouns import learn_pronouns
 from storyplanner.extractors.learn.svm import learn_svm
+from storyplanner.extractors.learn.verbs import learn_neighbours
 from storyplanner.extractors.parser import Parser
 from storyplanner.extractors.readers import read_documents
+from storyplanner.planner import Corpus
 
 DATA = Path(__file__).parent.parent / "data"
 
@@ -36,6 +40,15 @@ def svm(inputs: list[Path], stories: int = 1500) -> None:
     """Train the parser-free extractor on the parser's labels of the first stories of each input."""
     texts = (text for file in inputs for _, text in islice(read_documents([file]), stories))
     learn_svm(Parser().parse(texts), DATA / "svm.npz")
+
+
+@app.command()
+def verbs(corpus: Path) -> None:
+    """List each verb's nearest among the 700 commonest of a corpus."""
+    counts = Counter(event.verb for story in Corpus(corpus).stories(part="events") for event in story.events)
+    learn_neighbours(
+        [verb for verb, _ in counts.most_common(700)], Path(planner.__file__).parent / "data" / "neighbours.txt"
+    )
 
 
 app()

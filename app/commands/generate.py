@@ -1,0 +1,137 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from storyplanner.commands.options import BlockList, Force, OutputFile, PluginFiles, RuleFiles, ScorerSpecs, claim, emit
+
+if TYPE_CHECKING:
+    from storyplanner.planner import PlotGraph
+    from storyplanner.planning import Planner
+
+_LINE_FORMATS = ("text", "markdown", "json", "graph")  # these can follow one another in a file
+_EVENTS_SHOWN = 20
+
+
+def command(
+    seed: Annotated[
+        str | None, typer.Argument(help='How the story starts: prose, or events such as "rob(Ada, bank)".')
+    ] = None,
+    seeds: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Seeds, one a line, or a JSON Lines or CSV file.")
+    ] = None,
+    saved: Annotated[
+        Path | None, typer.Option("--from", metavar="GRAPH", help="Go on from a graph saved with --format graph.")
+    ] = None,
+    step: Annotated[
+        int | None,
+        typer.Option(
+            metavar="NODE", help="The step of that graph to go on from. Without it, the graph is only exported."
+        ),
+    ] = None,
+    pack: Annotated[
+        str | None, typer.Option(metavar="NAME|DIR", help="A starter pack, or a pack folder. [default: films]")
+    ] = None,
+    scorer: ScorerSpecs = None,
+    plots: Annotated[int, typer.Option(help="How many different plots.")] = 3,
+    length: Annotated[int | None, typer.Option(help="Steps to plan. [default: 8]")] = None,
+    goal: Annotated[
+        str | None, typer.Option(metavar="EVENT", help="The last step: a sentence, or a bare verb.")
+    ] = None,
+    via: Annotated[list[str] | None, typer.Option(metavar="EVENT", help="A waypoint. Repeatable, in order.")] = None,
+    avoid: Annotated[
+        list[str] | None, typer.Option(metavar="EVENT", help="A verb, noun or sentence. Repeatable.")
+    ] = None,
+    surprise: Annotated[float | None, typer.Option(help="From 0, expected, to 1, surprising. [default: 0.3]")] = None,
+    random_seed: Annotated[int | None, typer.Option(help="The same number gives the same plots. [default: 0]")] = None,
+    rules: RuleFiles = None,
+    block_list: BlockList = None,
+    no_block: Annotated[bool, typer.Option("--no-block", help="Lift the block list.")] = False,
+    format: Annotated[
+        str, typer.Option(help="text, json, graph, markdown, html, svg, dot, mermaid, graphml, twee or ink.")
+    ] = "text",
+    output: OutputFile = None,
+    force: Force = False,
+    plugin: PluginFiles = None,
+) -> None:
+    """Plan plots from a seed."""
+    from storyplanner.phrasing import checked
+    from storyplanner.planner import Brief, PlotGraph, Registry, StoryplannerError, log
+    from storyplanner.planning import Planner, revised
+
+    if sum(given is not None for given in (seed, seeds, saved)) != 1 or (step is not None and saved is None):
+        raise StoryplannerError("Give one of a SEED, --seeds FILE, or --from GRAPH with its --step.")
+    if seeds is not None and format not in _LINE_FORMATS:
+        raise StoryplannerError(
+            f"--format {format} holds one seed's graph. With --seeds, use {' or '.join(_LINE_FORMATS)}."
+        )
+    claim(output, force or (saved is not None and output == saved and format == "graph"))
+    registry = Registry(plugin or ())
+    exporter = registry.exporters[format]
+    asked = {"goal": goal, "via": via, "avoid": avoid, "surprise": surprise, "random_seed": random_seed}
+    brief: dict[str, Any] = {name: value for name, value in asked.items() if value is not None}
+    brief |= {"block": False} if no_block else {}
+    revised(Brief(), **brief, length=8 if length is None else length)
+
+    def planner(base: Brief) -> Planner:
+        specs = scorer or (() if pack else base.scorers)
+        return Planner(pack or base.pack, specs, plugins=registry, rules=rules or (), block_list=block_list)
+
+    if saved is not None:
+        graph = PlotGraph.load(saved)
+        if step is not None:
+            graph.step(step)
+            going_on = planner(graph.brief)
+            graph.brief = revised(graph.brief, **brief, pack=going_on.brief.pack, scorers=going_on.brief.scorers)
+            ends = going_on.finish(graph, step, plots=plots, length=length)
+            graph.plots = graph.plots if format == "graph" else ends
+        graphs: Iterator[PlotGraph] = iter([graph])
+    else:
+        texts = _seeds(seeds) if seeds is not None else {"": checked(seed or "", "seed")}
+        graphs = _each(planner(Brief()), texts, {**brief, "plots": plots, "length": length or Brief().length})
+    results = []
+    for graph in graphs:
+        if seed is not None:
+            log.info("%s\n", _understood(graph))
+        for note in graph.notes:
+            log.warning("%s", note)
+        results.append(exporter.write(graph))
+        if output is None:
+            emit(results.pop(), None)
+    if output is not None:
+        emit("".join(results), output)
+
+
+def _understood(graph: "PlotGraph") -> str:
+    from storyplanner.planner.listing import show_story
+
+    seed = graph.step(0)
+    more = f", of which these are the last {_EVENTS_SHOWN}" if len(seed.events) > _EVENTS_SHOWN else ""
+    count = f"{len(seed.events)} event{'s' * (len(seed.events) > 1)}"
+    return (
+        f"The seed has {count} in the {graph.tense} tense{more}.\n{show_story(seed.cast, seed.events[-_EVENTS_SHOWN:])}"
+    )
+
+
+def _seeds(file: Path) -> dict[str, str]:
+    """Return each seed by where it stands in the file."""
+    from storyplanner.extractors.readers import read_documents
+    from storyplanner.planner import StoryplannerError
+
+    documents = list(read_documents([file], by_line=True))
+    if not documents:
+        raise StoryplannerError(f"{file} holds no seeds. Write one on each line.")
+    return {f"Seed {number} ({document.id}): ": document.text for number, document in enumerate(documents, 1)}
+
+
+def _each(planner: "Planner", seeds: dict[str, str], options: dict[str, Any]) -> Iterator["PlotGraph"]:
+    """Yield each seed's graph. An error says which seed it is about."""
+    from storyplanner.planner import StoryplannerError
+
+    graphs = planner.generate_each(seeds.values(), **options)
+    for where in seeds:
+        try:
+            yield next(graphs)
+        except StoryplannerError as error:
+            raise StoryplannerError(f"{where}{error}") from error

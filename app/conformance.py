@@ -1,0 +1,144 @@
+"""Checks that a scorer keeps the contract. `plugins check` and `storyplanner.testing` both run these."""
+
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+
+from storyplanner.planner import (
+    Argument,
+    Context,
+    Corpus,
+    Event,
+    Member,
+    Oblique,
+    Registry,
+    Scorer,
+    Scores,
+    StoryplannerError,
+    Training,
+    associations,
+    end_scores,
+    proposals,
+    scores,
+    story_scores,
+)
+from storyplanner.planner.scoring import blaming
+from storyplanner.reading import extract
+from storyplanner.stories import SAMPLES
+from storyplanner.training import train
+
+_SLOWEST = 10  # candidates a second: below this, one plot takes many minutes
+_ROUNDING = 1e-3  # float32 sums differ a little with the batch
+_STORAGE = 0.1  # of the scores' spread: weights may be stored in 8 bits
+
+
+@cache
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="storyplanner-")
+
+
+@cache
+def _samples() -> Corpus:
+    return extract(SAMPLES, Path(_scratch().name) / "corpus")
+
+
+class Conformance:
+    """One scorer, trained on the sample stories if it needs training. Each check raises `StoryplannerError`."""
+
+    def __init__(self, spec: str, registry: Registry) -> None:
+        self.spec, self.registry = spec, registry
+        stories = list(_samples())[:4]
+        self.contexts = [
+            Context(story.events[: 2 + n], story.cast, 0 if n % 2 else None) for n, story in enumerate(stories)
+        ]
+        self.candidates = [story.events[2 + n : 5 + 2 * n] for n, story in enumerate(stories)]
+        self.contexts.append(Context.encoded(stories[0], "verb-patient").first(3))
+        self.candidates.append(Context.encoded(stories[1], "verb-patient").events[:3])
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        scorer = self.registry.scorer(self.spec)
+        if scorer.requires:
+            needed = [part for name in scorer.requires for part in (("ppmi", "bigram") if name == "*" else (name,))]
+            scorer.others = train(_samples(), tempfile.mkdtemp(dir=_scratch().name), needed, plugins=self.registry)
+        with blaming(scorer, "training"):
+            scorer.fit(Training(_samples()))
+        return scorer
+
+    def _scores(self, scorer: Scorer | None = None) -> Scores:
+        return np.concatenate(scores(scorer or self.scorer, self.contexts, self.candidates))
+
+    def _same(self, found: Sequence[Scores], fault: str, tolerance: float = _ROUNDING) -> None:
+        expected = self._scores()
+        if not np.allclose(np.concatenate(found), expected, rtol=_ROUNDING, atol=tolerance * expected.std() + 1e-6):
+            raise StoryplannerError(f"Scorer {self.spec!r} {fault}.")
+
+    def shape_and_finite_values(self) -> None:
+        associations(self.scorer, self.contexts, self.candidates)
+        scores(self.scorer, self.contexts[:2], [(), self.candidates[1]])
+        story_scores(self.scorer, self.contexts)
+        end_scores(self.scorer, self.contexts)
+        proposals(self.scorer, self.contexts[:1], tuple(self.candidates[0]))
+
+    def determinism(self) -> None:
+        self._same([self._scores()], "gives other scores when asked again", 0)
+
+    def batch_independence(self) -> None:
+        pairs = zip(self.contexts, self.candidates, strict=True)
+        alone = [scores(self.scorer, [context], [[event]])[0] for context, events in pairs for event in events]
+        self._same(alone, "scores a candidate differently when it comes alone")
+
+    def order_independence(self) -> None:
+        rows = scores(self.scorer, self.contexts[::-1], [events[::-1] for events in self.candidates[::-1]])
+        self._same([row[::-1] for row in rows[::-1]], "depends on the order of the contexts or candidates")
+
+    def empty_context(self) -> None:
+        empty = [context.first(0) for context in self.contexts]
+        associations(self.scorer, [*empty, Context()], [*self.candidates, [Event("rain")]])
+        story_scores(self.scorer, empty)
+        end_scores(self.scorer, empty)
+
+    def unknown_words(self) -> None:
+        cast = (Member(0, "Zyx", named=True, noun="qwfp"), Member(1, "", "hidden"))
+        odd = Event(
+            "frobnicate up", Argument("Zyx", 0), Argument("blörp"), (Oblique("athwart", Argument("", 1)),), "zzz"
+        )
+        contexts = [Context((odd,), cast, focus) for focus in (0, None)]
+        associations(self.scorer, contexts, [[odd, Event("glimble")]] * 2)
+
+    def save_and_load(self) -> None:
+        again = self.registry.scorer(self.spec)
+        again.others = self.scorer.others
+        with tempfile.TemporaryDirectory() as folder, blaming(self.scorer, "save or load"):
+            self.scorer.save(Path(folder))
+            for file in Path(folder).rglob("*"):
+                if file.suffix in (".pkl", ".pickle", ".joblib", ".pt", ".pth", ".py"):
+                    raise StoryplannerError(f"Scorer {self.spec!r} saves {file.name}, and a pack must run no code.")
+            again.load(Path(folder))
+            self._same([self._scores(again)], "scores differently once saved and loaded", _STORAGE)
+
+    def speed(self) -> None:
+        count, started = len(self._scores()), time.perf_counter()
+        self._scores()
+        if (rate := count / max(time.perf_counter() - started, 1e-9)) < _SLOWEST:
+            raise StoryplannerError(f"Scorer {self.spec!r} scores {rate:.1f} candidates a second, under {_SLOWEST}.")
+
+
+CHECKS: dict[str, Callable[[Conformance], None]] = {
+    name.replace("_", " "): check for name, check in vars(Conformance).items() if callable(check) and name[0] != "_"
+}
+
+
+def check_scorer(spec: str, registry: Registry) -> dict[str, str | None]:
+    """Return, for each check, what went wrong or None."""
+    conformance, faults = Conformance(spec, registry), dict.fromkeys(CHECKS)
+    for name, check in CHECKS.items():
+        try:
+            check(conformance)
+        except StoryplannerError as error:
+            faults[name] = str(error)
+    return faults

@@ -1,0 +1,443 @@
+"""Beam search for a plot, with seeded randomness.
+
+A step's total is the scorers' verdict plus the planner's own terms, all in nats: how common its frame is, where in a
+story it belongs, how well its cast fits, what it follows from, what it opens or closes, and what it leads up to.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from storyplanner.planner.casting import Casting, bind
+from storyplanner.planner.context import Context
+from storyplanner.planner.errors import StoryplannerError
+from storyplanner.planner.goals import Pathfinder, Pattern, avoids
+from storyplanner.planner.inventory import topic
+from storyplanner.planner.jury import Jury
+from storyplanner.planner.proposal import Repertoire, Stage
+from storyplanner.planner.rules import parts_of
+from storyplanner.planner.scorer import Scores
+from storyplanner.planner.setting import setting_words
+from storyplanner.planner.state import State
+from storyplanner.planner.story import Event, Member
+
+BEAM = 3
+_BUDGET, _BLIND_BUDGET = 40, 120  # candidates for each path, with and without a scorer that proposes
+_SHORTLIST = 10
+_WINDOW = 24
+_COMMON = 150  # occurrences past which a frame earns nothing more for being common
+_FAINT = 0.6  # the longest that a setting's vector counts as, so that a long seed doesn't outweigh all else
+_ENDING = 0.25  # the least that a frame must favour a story's last sentence to be an ending
+
+
+@dataclass(frozen=True)
+class Weights:
+    """The planner's own terms, set by reading plots from development seeds."""
+
+    prior: float = 0.75
+    weight: float = 4.0  # short accounts of a story tell it
+    setting: float = 1.5  # its words belong in the same stories as the seed's
+    seed: float = 0.3  # it would follow the seed itself
+    monotony: float = -0.9  # the same subject, or the same subject and object, again
+    change: float = 0.7  # it changes the story state
+    position: float = 10.0
+    ending: float = 1.0
+    fit: float = 0.5
+    lead: float = 1.0  # the protagonist takes part
+    comeback: float = 0.8  # someone who entered and has done little since takes part
+    entrance: float = -0.3
+    consequence: float = 0.9  # a rule's need was met by the story
+    trouble: float = 0.6
+    lead_up: float = 1.0
+    reuse: float = -2.0  # an earlier plot of this call has it
+    attempt: float = -0.7
+
+
+WEIGHTS = Weights()
+
+
+@dataclass(frozen=True)
+class Request:
+    length: int  # steps to plan
+    done: int = 0  # steps after the seed that are there already
+    via: Sequence[Pattern] = ()
+    goal: Pattern | None = None
+    avoid: Sequence[Pattern] = ()
+    surprise: float = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """A plot so far, linked back through its steps."""
+
+    state: State
+    targets: tuple[Pattern, ...] = ()  # waypoints and goal that are still to come
+    parent: "Path | None" = None
+    events: tuple[Event, ...] = ()
+    newcomer: Member | None = None
+    reached: Pattern | None = None
+    scores: dict[str, float] = field(default_factory=dict)
+    gain: float = 0.0
+    total: float = 0.0
+    steps: int = 0
+    shared: tuple[int, ...] = ()  # how many events it has in common with each earlier plot
+
+    def history(self) -> list["Path"]:
+        paths = [self]
+        while paths[-1].parent is not None:
+            paths.append(paths[-1].parent)
+        return paths[-2::-1]
+
+
+@dataclass
+class _Option:
+    path: Path
+    casting: Casting
+    gain: float
+    target: Pattern | None = None
+    scores: dict[str, float] = field(default_factory=dict)
+
+
+class Search:
+    """One call's searches from one state. Each plot is kept apart from those that came before it."""
+
+    def __init__(
+        self,
+        repertoire: Repertoire,
+        pathfinder: Callable[[], Pathfinder],
+        jury: Jury,
+        start: State,
+        lead: int | None,
+        request: Request,
+        rng: np.random.Generator,
+    ) -> None:
+        self.repertoire, self.pathfinder, self.jury = repertoire, pathfinder, jury
+        self.rules, self.inventory = repertoire.rules, repertoire.inventory
+        self.start, self.lead, self.request, self.rng = start, lead, request, rng
+        self.earlier: list[set[str]] = []
+        self.considered: list[Path] = []
+        words = setting_words(start.events[-_WINDOW:], start.cast[-_WINDOW:])
+        self._setting = self.inventory.setting.vector(words) / math.sqrt(max(len(words), 1))
+        self._setting /= max(float(np.linalg.norm(self._setting)), _FAINT) / _FAINT
+        prior = WEIGHTS.setting * repertoire.settings @ self._setting
+        if (rated := jury.ratings([self._context(start, None)], self.inventory.events)) is not None:
+            prior += WEIGHTS.seed * rated[0]
+        prior += np.log(np.minimum(repertoire.counts, _COMMON)) * WEIGHTS.prior * (1.3 - request.surprise)
+        attempts = np.array([bool(event.modality) for event in self.inventory.events], dtype=bool)
+        self._standing = np.where(
+            repertoire.usable,
+            prior + WEIGHTS.attempt * attempts + WEIGHTS.weight * np.minimum(self.inventory.column("weight"), 0.25),
+            -np.inf,
+        )
+        self._endings = (repertoire.ending >= _ENDING) & ~attempts
+        self._lead_ups: dict[Event, Scores] = {}
+
+    def plot(self) -> Path:
+        """Return the best plot found. Raises `StoryplannerError`, with the reason, if there is none."""
+        beam = [self.opening()]
+        for _ in range(self.request.length):
+            beam = self.advance(beam, BEAM)
+            self.considered += beam
+        best = beam[0]
+        self.earlier.append({topic(event) for path in best.history() if not path.reached for event in path.events})
+        for name in self.earlier[-1]:
+            self._standing[self.inventory.index.get(name, []) if ":" in name else self._plain(name)] += WEIGHTS.reuse
+        return best
+
+    def _plain(self, predicate: str) -> list[int]:
+        return [n for n in self.inventory.index.get(predicate, ()) if topic(self.inventory.events[n]) == predicate]
+
+    def advance(self, beam: Sequence[Path], width: int) -> list[Path]:
+        """Return the best `width` continuations of a beam, loosening the tastes (never the rules) if there are none."""
+        for desperate in (False, True):
+            if paths := self._choose(self._options(beam, desperate, width), width, desperate):
+                return paths
+        made = self.request.done + beam[0].steps
+        wanted = f" on the way to {beam[0].targets[0].text!r}" if beam[0].targets else ""
+        raise StoryplannerError(
+            f"The plot can't go on past step {made}{wanted}: no event that the pack knows is both new and allowed by "
+            "the story rules. Ask for fewer steps, avoid less, or train on more stories."
+        )
+
+    # Goals
+
+    def opening(self) -> Path:
+        """Return the path before any step, with each bare verb cast. Raises `StoryplannerError` if a goal can't be met."""
+        request, start = self.request, self.start
+        patterns = [*request.via, *filter(None, [request.goal])]
+        targets, state, needed = [], start, 0
+        for number, pattern in enumerate(patterns):
+            spare = request.length - needed - (len(patterns) - number)
+            for unwanted in request.avoid:
+                if avoids(unwanted, pattern.event, self.rules):
+                    raise StoryplannerError(f"{pattern.text!r} is impossible: you asked to avoid {unwanted.text!r}.")
+            if spare < 0:
+                raise StoryplannerError(f"{len(patterns)} waypoints and goals need more than {request.length} steps.")
+            if pattern.bare:
+                casting = self._cast_bare(pattern, state, spare)
+                pattern, entering = Pattern(casting.event, pattern.text), list(filter(None, [casting.newcomer]))
+                start, state = self.rules.enter(start, entering), self.rules.enter(state, entering)
+            if (route := self._route(state, pattern, spare)) is None:
+                raise self._impossible(state, pattern)
+            for event in (*route, pattern.event):
+                state = self.rules.after(state, event)
+            targets.append(pattern)
+            needed += len(route) + 1
+        return Path(start, tuple(targets), shared=(0,) * len(self.earlier))
+
+    def _route(self, state: State, target: Pattern, limit: int) -> list[Event] | None:
+        if target.kept is not None and target.kept.typed:
+            return []  # the writer's own words stand
+        return self.pathfinder().route(state, target.event, limit, self.request.avoid)
+
+    def _impossible(self, state: State, pattern: Pattern) -> StoryplannerError:
+        reasons = "; ".join(dict.fromkeys(unmet.rule.reason for unmet in self.rules.unmet(state, pattern.event)))
+        if (route := self._route(state, pattern, 99)) is not None:
+            return StoryplannerError(
+                f"{pattern.text!r} is impossible in {self.request.length} steps ({reasons}): it needs {len(route)} "
+                "before it. Raise --length."
+            )
+        return StoryplannerError(f"{pattern.text!r} is impossible in this story: {reasons or 'a rule forbids it'}.")
+
+    def _cast_bare(self, pattern: Pattern, state: State, spare: int) -> Casting:
+        inventory = self.inventory
+        stage = Stage(self.repertoire, state, self.lead, 0, self.request.avoid, (), True, self._setting)
+        frames = [
+            inventory.frames[n] for n in inventory.index.get(pattern.event.predicate, ()) if self.repertoire.usable[n]
+        ]
+        options = [
+            (
+                c.fit
+                + math.log(frame.count)
+                + 2 * (self.lead in c.event.entities())
+                - (c.newcomer is not None)
+                + self.rng.gumbel(),
+                c,
+            )
+            for frame in [frame for frame in frames if not frame.event.modality][:12]
+            for c in stage.castings(frame)
+            if not any(avoids(unwanted, c.event, self.rules) for unwanted in self.request.avoid)
+        ]
+        ranked = [casting for _, casting in sorted(options, key=lambda option: -option[0])]
+        if not ranked:
+            raise StoryplannerError(f"{pattern.text!r} is impossible: no one in this story can take the part.")
+        for casting in ranked[:30]:
+            entered = self.rules.enter(state, list(filter(None, [casting.newcomer])))
+            if self.pathfinder().route(entered, casting.event, spare, self.request.avoid) is not None:
+                return casting
+        return ranked[0]
+
+    def _slack(self, state: State, targets: Sequence[Pattern], left: int) -> tuple[int, Event | None]:
+        """Return how many of the steps left aren't needed for the targets (below 0 if too few), and the next one that is."""
+        first = None
+        for number, target in enumerate(targets):
+            if (
+                left < len(targets) - number
+                or (route := self._route(state, target, left - len(targets) + number)) is None
+            ):
+                return -1, None
+            first = first or (route[0] if route else target.event)
+            left -= len(route) + 1
+            for event in (*route, target.event) if number + 1 < len(targets) else ():
+                state = self.rules.after(state, event)
+        return left, first
+
+    def _is_due(self, path: Path) -> bool:
+        """The goal is the last step, and the waypoints are spread evenly before it."""
+        waypoints = len(self.request.via)
+        number = waypoints + (self.request.goal is not None) - len(path.targets)
+        return path.steps + 1 >= self.request.length * (number + 1) / (waypoints + 1) - (number < waypoints) * 0.5
+
+    def _lead_up(self, target: Event, cast: tuple[Member, ...]) -> Scores:
+        if target not in self._lead_ups:
+            related = self.jury.ratings([Context((target,), cast)], self.inventory.events)
+            self._lead_ups[target] = self.inventory.preceding(target) + (0 if related is None else 0.5 * related[0])
+        return self._lead_ups[target]
+
+    # One step
+
+    def _progress(self, path: Path) -> float:
+        return (self.request.done + path.steps + 1) / (self.request.done + self.request.length)
+
+    def _context(self, state: State, progress: float | None, *newcomers: Member) -> Context:
+        return Context(state.events[-_WINDOW:], (*state.cast, *newcomers), progress=progress)
+
+    def _options(self, beam: Sequence[Path], desperate: bool, width: int) -> list[_Option]:
+        progress, repertoire = self._progress(beam[0]), self.repertoire
+        last = progress >= 1
+        standing = self._standing + WEIGHTS.position * (progress - 0.5) * (repertoire.position - 0.5)
+        standing += self.rng.gumbel(size=len(standing)) * (0.1 + self.request.surprise)
+        if last:
+            standing += WEIGHTS.ending * repertoire.ending - np.where(self._endings, 0, 10 if desperate else np.inf)
+        else:
+            standing -= WEIGHTS.ending * np.maximum(repertoire.ending - _ENDING, 0) * 2 * (1 - progress)
+        rated = self.jury.ratings([self._context(path.state, progress) for path in beam], self.inventory.events)
+        options: list[list[_Option]] = []
+        for index, path in enumerate(beam):
+            recent = path.state.events[:-4:-1]
+            follows = sum(
+                (self.inventory.following(event) * 0.6**age for age, event in enumerate(recent)),
+                np.zeros(len(standing)),
+            )
+            own = standing + 0.4 * follows
+            if path.targets:
+                own = own + WEIGHTS.lead_up * (0.3 + 0.7 * progress) * self._lead_up(
+                    path.targets[0].event, path.state.cast
+                )
+            budget = max(_BLIND_BUDGET if rated is None else _BUDGET, 6 * width)
+            ratings = own + (follows if rated is None else rated[index])
+            options.append(list(self._proposed(path, own, ratings, budget, desperate)))
+        return self._scored(beam, options, progress)
+
+    def _proposed(self, path: Path, own: Scores, ratings: Scores, budget: int, desperate: bool) -> Iterator[_Option]:
+        request, state, progress = self.request, path.state, self._progress(path)
+        typical = float(np.sort(own)[-min(budget, len(own))]) if len(own) else 0.0
+        typical = typical if math.isfinite(typical) else 0.0
+        slack, needed = self._slack(state, path.targets, request.length - path.steps)
+        if path.targets and needed is path.targets[0].event and (slack == 0 or self._is_due(path)):
+            yield _Option(path, Casting(needed, None, 0), typical + 5, path.targets[0])
+            return
+        stage = Stage(
+            self.repertoire,
+            state,
+            self.lead,
+            request.done + path.steps,
+            request.avoid,
+            {name for target in path.targets for name in (self.rules.sense(target.event), target.event.verb)} - {"be"},
+            desperate or (progress <= 0.65 and len(state.cast) - len(self.start.cast) < 2 + path.steps // 6),
+            self._setting,
+            **({"memory": 2} if desperate else {}),
+        )
+        if path.targets and needed is not None and needed is not path.targets[0].event:
+            ways = [
+                e
+                for e in self.pathfinder().first_steps(state, path.targets[0].event)
+                if stage.permits(e) and stage.is_fresh(e, self.rules.sense(e))
+            ]
+            for event in dict.fromkeys([needed, *ways[:12]]):
+                yield _Option(path, Casting(event, None, 0), typical + 2 / (1 + slack))
+        for number, casting in stage.candidates(ratings, budget, desperate):
+            yield _Option(path, casting, float(own[number]) + self._merit(stage, casting, progress))
+
+    def _merit(self, stage: Stage, casting: Casting, progress: float) -> float:
+        """Return what a candidate earns by its cast and its place in the story's chain of causes."""
+        event, state = casting.event, stage.state
+        entities = event.entities()
+        merit = WEIGHTS.fit * casting.fit + WEIGHTS.lead * (stage.active[0].id in entities if stage.active else 0)
+        if casting.newcomer is not None:
+            merit += WEIGHTS.entrance * len(stage.active) + (len(stage.active) < 2)
+        for entity in entities:
+            if (
+                casting.newcomer is None
+                and entity != self.lead
+                and sum(bool(e.role(entity)) for e in state.events[-_WINDOW:]) < 2
+            ):
+                merit += WEIGHTS.comeback
+        last = [earlier.entities() for earlier in state.events[-2:] if earlier.subject is not None]
+        if event.subject is not None and len(stage.active) > 1 and last:
+            merit += WEIGHTS.monotony * (
+                (last[-1] == entities) + (len(last) > 1 and all(its[:1] == entities[:1] for its in last))
+            )
+        rules = self.rules.applying(event, parts_of(event))
+        merit += (
+            WEIGHTS.change
+            * any("*" not in rule.verbs and (rule.adds or rule.removes) for rule in rules)
+            * (not event.modality)
+        )
+        caused = any(
+            rule.needs and not rule.when and all(fact.name not in ("knows", "lawful") for fact in rule.needs[0])
+            for rule in rules
+        )
+        return merit + WEIGHTS.consequence * caused * (not event.modality) * (1 + (progress >= 1))
+
+    def _scored(self, beam: Sequence[Path], options: list[list[_Option]], progress: float) -> list[_Option]:
+        contexts, offered = [], []
+        for path, its in zip(beam, options, strict=True):
+            # Would-be newcomers all have the next id, so for scoring each gets one of their own.
+            cast = path.state.cast
+            newcomers = dict.fromkeys(filter(None, (option.casting.newcomer for option in its)))
+            ids = {member: member.replace(id=len(cast) + n) for n, member in enumerate(newcomers)}
+            contexts.append(self._context(path.state, progress, *ids.values()))
+            offered.append(
+                [
+                    c.event if c.newcomer is None else bind(c.event, [*cast, ids[c.newcomer]])
+                    for c in (o.casting for o in its)
+                ]
+            )
+        flat = [option for its in options for option in its]
+        if flat:
+            scores = self.jury.scores(contexts, offered)
+            columns = {spec: np.round(values, 4).tolist() for spec, values in scores.items()}
+            for index, (option, verdict) in enumerate(zip(flat, self.jury.verdict(scores).tolist(), strict=True)):
+                option.gain += verdict
+                option.scores = {spec: column[index] for spec, column in columns.items()}
+        return sorted(flat, key=lambda option: -option.path.total - option.gain)
+
+    def _taken(self, option: _Option, desperate: bool) -> Path | None:
+        """Return the path that an option makes, or None if it spoils the plot."""
+        path, (event, newcomer, _), target = option.path, option.casting, option.target
+        state = before = self.rules.enter(path.state, [] if newcomer is None else [newcomer])
+        events = (event,) if target is None or target.kept is None else target.kept.events
+        for each in events:
+            state = self.rules.after(state, each)
+        progress, targets = self._progress(path), path.targets[target is not None :]
+        shared = tuple(
+            n + (target is None and topic(event) in its) for n, its in zip(path.shared, self.earlier, strict=True)
+        )
+        if target is None:
+            if (
+                progress < 1
+                and self.lead is not None
+                and state.holds("dead", self.lead)
+                and not before.holds("dead", self.lead)
+            ):
+                return None
+            if not desperate and any(3 * count > self.request.length for count in shared):
+                return None
+        if targets and self._slack(state, targets, self.request.length - path.steps - 1)[0] < 0:
+            return None
+        opened = np.clip(self.rules.trouble(state) - self.rules.trouble(before), -2, 1)
+        gain = option.gain + WEIGHTS.trouble * float(opened) * (
+            1 if progress <= 0.5 else -(4 * progress - 2.5) if progress > 0.7 else 0
+        )
+        return Path(
+            state,
+            targets,
+            path,
+            events,
+            newcomer,
+            target,
+            option.scores,
+            gain,
+            path.total + gain,
+            path.steps + 1,
+            shared,
+        )
+
+    def _choose(self, options: Sequence[_Option], width: int, desperate: bool) -> list[Path]:
+        shortlist: dict[tuple[Path, str], Path] = {}
+        for option in options:
+            key = (option.path, self.rules.sense(option.casting.event))
+            if key not in shortlist and (path := self._taken(option, desperate)) is not None:
+                shortlist[key] = path
+                if len(shortlist) >= _SHORTLIST + width:
+                    break
+        paths = list(shortlist.values())
+        return [
+            paths[index]
+            for index in np.argsort(-self._outlook(paths) - [p.total for p in paths], kind="stable")[:width]
+        ]
+
+    def _outlook(self, paths: Sequence[Path]) -> Scores:
+        """Return how well each path stops here if it must, or else how much it makes the next target likelier."""
+        outlook = np.zeros(len(paths))
+        if paths and paths[0].steps == self.request.length:
+            return self.jury.endings([self._context(path.state, None) for path in paths])
+        aiming = [index for index, path in enumerate(paths) if path.targets]
+        if len(aiming) > 1:
+            contexts = [self._context(paths[index].state, None) for index in aiming]
+            scores = self.jury.scores(contexts, [[paths[index].targets[0].event] for index in aiming])
+            outlook[aiming] = WEIGHTS.lead_up * self.jury.verdict(scores)
+        return outlook
