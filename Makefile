@@ -4,13 +4,28 @@ export SEED
 BIN := .venv/bin
 TYPED := build/typed/storyplanner
 
-.PHONY: demo test lint types
+DATA ?= ../shared/data
+LICENCE := CC BY-SA 4.0: see NOTICE.md beside the packs
+
+.PHONY: demo test lint types bench packs
 
 demo: .venv/installed
 	@$(BIN)/storyplanner generate "$$SEED" --plots 3 --length 8
 
-test: .venv/installed-dev
-	$(BIN)/pytest -q -n 2 --dist loadfile -p no:benchmark
+test: .venv/installed-dev tests/node_modules
+	$(BIN)/pytest -q -rs -n 2 --dist loadfile -p no:benchmark
+
+bench: .venv/installed-dev
+	STORYPLANNER_DATA=$(DATA) $(BIN)/pytest -q -o addopts= --import-mode=importlib tests/benchmarks --benchmark-quiet $(ARGS)
+
+# Rebuilds the starter packs from DATA/films and DATA/tales.
+packs: .venv/installed
+	$(BIN)/storyplanner extract $(DATA)/films/train.jsonl.gz -o corpora/films-train
+	$(BIN)/storyplanner train corpora/films-train -o stories/packs/films --licence "$(LICENCE)" \
+		--scorer ppmi --scorer bigram --scorer kenlm --scorer word2vec --scorer event-comp \
+		--scorer sequence:vectors=en_core_web_lg --scorer blend
+	$(BIN)/storyplanner extract $(DATA)/tales/train.jsonl.gz -o corpora/tales-train
+	$(BIN)/storyplanner train corpora/tales-train -o stories/packs/tales --from films
 
 lint: .venv/installed-dev types
 	$(BIN)/ruff check .
@@ -21,6 +36,9 @@ types:
 	@mkdir -p $(TYPED) && find $(TYPED) -maxdepth 1 -type l ! -exec test -e {} \; -delete
 	@ln -sf $(abspath $(filter-out %/__pycache__,$(wildcard app/*)) planner extractors plugins eval stories) $(TYPED)
 	MYPYPATH=$(dir $(TYPED)) $(BIN)/mypy --strict -p storyplanner
+
+tests/node_modules: tests/package.json
+	if command -v npm >/dev/null; then npm install --prefix tests --no-package-lock --no-audit --no-fund && touch $@; fi
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

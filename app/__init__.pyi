@@ -3,6 +3,7 @@ from .eval.questions import QuestionSet
 from .eval.report import Report
 from .evaluation import evaluate, evaluate_extraction, questions
 from .exporting import export
+from .extractors.entities import Resolution
 from .extractors.extractor import Document, Extractor
 from .judging import evaluate_plots
 from .packs import open_pack, starter_packs
@@ -45,6 +46,7 @@ __all__ = [
     "Reading",
     "Registry",
     "Report",
+    "Resolution",
     "Scorer",
     "Sentence",
     "State",

@@ -114,7 +114,8 @@ def evaluate(
 
 
 def _serving(pack: Pack, asked: QuestionSet) -> list[str]:
-    specs, controls = {}, pack.registry.controls()
+    specs: dict[str, None] = {}
+    controls = pack.registry.controls()
     for spec in reversed([spec for spec in pack if spec_name(spec) not in controls]):
         try:
             scorer = pack[spec].for_task(asked.key)

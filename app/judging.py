@@ -33,7 +33,7 @@ def evaluate_plots(
         graph = planner.generate(seed, plots=plots, length=LENGTH, goal=goal, random_seed=random_seed)
         return [Plot(graph.events(end)[len(seed.events) :], graph.cast(end)) for end in graph.plots]
 
-    ppmi = planner.pack["ppmi"] if "ppmi" in planner.pack else None
+    ppmi = planner.pack.get("ppmi")
     return PlotHarness(generate, planner.plotter().inventory, planner.rules, ppmi, Judges(), random_seed).run(
         cases, count
     )

@@ -7,9 +7,10 @@ from itertools import tee
 import msgspec
 
 from storyplanner.eval.masking import masked
-from storyplanner.extractors.extractor import Document, Extractor
+from storyplanner.extractors.extractor import Document, Extractor, storable
 from storyplanner.planner import Argument, Event, Member, Oblique, Step, Story, StoryplannerError
 from storyplanner.planner.goals import Pattern
+from storyplanner.planner.graph import check_tree
 from storyplanner.planner.story import Tense
 
 MAX_SEED_WORDS = 20_000
@@ -21,18 +22,18 @@ _PERSONS = {"I": 1, "we": 1, "you": 2}
 
 def tense_of(events: Sequence[Event]) -> Tense:
     """Return the tense that a story goes on in: that of most of its last few narrated events."""
-    narrated = [event.tense for event in events if not event.quoted and event.tense][-5:]
+    narrated: Sequence[Tense] = [event.tense for event in events if not event.quoted and event.tense][-5:]
     return max(reversed(narrated), key=narrated.count, default="present")
 
 
 def _written_member(word: str, id: int) -> Member | None:
-    from storyplanner.extractors.lexicon import name_traits, noun_traits
+    from storyplanner.extractors.lexicon import Traits, name_traits, noun_traits
 
     if word in _PERSONS:
         return Member(id, word, person=_PERSONS[word], plural=word == "we")
     if word[0].isupper():
-        traits = name_traits(word.split()[0].lower())
-        return Member(id, word, *(traits[:2] if traits else ()), named=True)
+        known = name_traits(word.split()[0].lower()) or Traits("person")
+        return Member(id, word, known.kind, known.gender, named=True)
     traits = noun_traits(word)
     return traits and Member(id, word, traits.kind, traits.gender, plural=word in ("police", "people"), noun=word)
 
@@ -81,17 +82,27 @@ class Phrasing:
     def __init__(self, extractor: Extractor) -> None:
         self.extractor = extractor
 
-    def stories(self, texts: Iterable[str]) -> Iterator[Story]:
-        """Read several texts at once, each as prose or as explicit events."""
-        written, prose = tee((text, explicit_events(text)) for text in texts)
-        parsed = self.extractor.extract(Document("seed", text) for text, story in prose if story is None)
-        return (story or next(parsed) for _, story in written)
+    def stories(self, texts: Iterable[str], what: str = "seed") -> Iterator[Story | StoryplannerError]:
+        """Read several texts at once, each as prose or as explicit events. One that can't be read gives its error."""
+
+        def sorted_out(text: str) -> Story | Document | StoryplannerError:
+            try:
+                return explicit_events(checked(text, what)) or Document(what, storable(text))
+            except StoryplannerError as error:
+                return error
+
+        every, prose = tee(map(sorted_out, texts))
+        parsed = self.extractor.extract(item for item in prose if isinstance(item, Document))
+        return (next(parsed) if isinstance(item, Document) else item for item in every)
 
     def step(self, text: str, cast: Sequence[Member], recent: Sequence[Event]) -> Step:
         """Read a sentence as the next step of a story. Anyone whom the cast doesn't have enters with it."""
-        story = next(self.stories([checked(text, "step")]))
+        if isinstance(story := next(self.stories([text], "step")), StoryplannerError):
+            raise story
+        check_tree([(None, Step(text, story.events, story.cast))], "The step")
         latest = [cast[entity] for event in reversed(recent) for entity in event.entities()]
-        whole, ids = list(cast), {}
+        whole = list(cast)
+        ids: dict[int, int] = {}
         for member in story.cast:
             owner = ids.get(member.owner)  # type: ignore[arg-type]
             known = (m for m in (*latest, *cast) if m.id not in ids.values() and _is_same(member, m, owner))
@@ -99,7 +110,7 @@ class Phrasing:
             if ids[member.id] == len(whole):
                 whole.append(member.replace(id=len(whole), mentions=(), owner=owner))
         events = tuple(masked(e, ids.__getitem__, whole).replace(quoted=e.quoted) for e in story.events)
-        return Step(text, events, tuple(whole[len(cast) :]), typed=True)
+        return Step(storable(text), events, tuple(whole[len(cast) :]), typed=True)
 
     def pattern(self, text: str, cast: Sequence[Member], recent: Sequence[Event]) -> tuple[Pattern, tuple[Member, ...]]:
         """Read a goal, a waypoint or something to avoid: a sentence, or a bare word. Also return whom it brings in."""
@@ -143,7 +154,7 @@ def checked(text: str, what: str) -> str:
         )
     if len(text) > 20 * MAX_SEED_WORDS or len(text.split()) > MAX_SEED_WORDS:
         raise StoryplannerError(f"The {what} is over the limit of {MAX_SEED_WORDS:,} words. Give its last part.")
-    return text.encode(errors="replace").decode()
+    return storable(text)
 
 
 def _is_same(new: Member, old: Member, owner: int | None) -> bool:

@@ -1,24 +1,24 @@
 """The Python API for writers: `Planner` and `generate`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from storyplanner.extractors.extractor import make_extractor
+from storyplanner.extractors.extractor import make_extractor, storable
 from storyplanner.packs import open_pack
-from storyplanner.phrasing import Phrasing, checked, tense_of
+from storyplanner.phrasing import Phrasing, tense_of
 from storyplanner.planner import Brief, Event, Member, Pack, PlotGraph, Step, Story, StoryplannerError
 from storyplanner.planner.goals import Pattern
 from storyplanner.planner.graph import MAX_LENGTH, MAX_PLOTS, ROOT, check_tree
 from storyplanner.planner.inventory import Inventory
 from storyplanner.planner.listing import show_event
 from storyplanner.planner.plotter import Plotter
+from storyplanner.planner.proposal import BLOCK_LIST
 from storyplanner.planner.rules import RuleBook
 from storyplanner.planner.search import Request
 from storyplanner.reading import Plugins, as_registry
@@ -37,7 +37,7 @@ def revised(brief: Brief, **changes: Any) -> Brief:
     values = {name: _strings(value) if name in ("via", "avoid") else value for name, value in changes.items()}
     if unknown := set(values).difference(Brief.__struct_fields__):
         raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
-    if not 1 <= values.get("length", 1) <= MAX_LENGTH:
+    if not 1 <= changes.get("length", 1) <= MAX_LENGTH:
         raise StoryplannerError(f"The length must be from 1 to {MAX_LENGTH} steps.")
     try:
         return msgspec.convert(msgspec.structs.asdict(brief) | values, Brief)
@@ -64,7 +64,7 @@ class Planner:
         self.scorers = [self.pack[spec] for spec in dict.fromkeys(_strings(scorers) or [self.pack.default])]
         self.rules = RuleBook([*self.pack.registry.rules.values(), *rules])
         self.brief = Brief(pack=str(pack.folder if isinstance(pack, Pack) else pack), scorers=_strings(scorers))
-        source = files("storyplanner.planner") / "data" / "blocked.txt" if block_list is None else Path(block_list)
+        source = BLOCK_LIST if block_list is None else Path(block_list)
         lines = source.read_text(encoding="utf-8-sig", errors="replace").lower().splitlines()
         self._blocked = frozenset(word for line in lines if (word := line.strip()) and word[0] != "#")
         self._inventory = Inventory.load(self.pack.inventory_folder)
@@ -92,25 +92,36 @@ class Planner:
         """
         return next(self.generate_each([seed], plots=plots, **brief))
 
-    def generate_each(self, seeds: Iterable[str | Story], *, plots: int = 3, **brief: Any) -> Iterator[PlotGraph]:
-        """Yield what `generate` would return for each seed, reading the seeds in batches."""
-        wanted = revised(self.brief, **brief)
+    def generate_each(
+        self,
+        seeds: Iterable[str | Story],
+        *,
+        plots: int = 3,
+        on_error: Callable[[int, StoryplannerError], None] | None = None,
+        **brief: Any,
+    ) -> Iterator[PlotGraph]:
+        """Yield what `generate` would return for each seed, reading the seeds in batches.
+
+        With `on_error`, a seed that fails is passed to it by its index, and the others are still planned.
+        """
+        wanted, given = revised(self.brief, **brief), list(seeds)
         _check_count(plots)
-        given = [seed if isinstance(seed, Story) else checked(seed, "seed") for seed in seeds]
         parsed = self._phrasing.stories(seed for seed in given if isinstance(seed, str))
-        for seed in given:
+        for index, seed in enumerate(given):
             story = seed if isinstance(seed, Story) else next(parsed)
-            text = seed if isinstance(seed, str) else "; ".join(map(show_event, story.events))
-            if not story.events:
-                raise StoryplannerError(
-                    f"No event was found in the seed {text[:60]!r}. Write an English sentence in which someone does "
-                    'something, such as "Ada robbed a bank."'
+            try:
+                if isinstance(story, StoryplannerError):
+                    raise story
+                graph = _opening(
+                    seed if isinstance(seed, str) else "; ".join(map(show_event, story.events)), story, wanted
                 )
-            step = Step(text, story.events, story.cast, typed=True)
-            check_tree([(None, step)], "The seed")
-            graph = PlotGraph(step, wanted, tense_of(story.events))
-            self.finish(graph, ROOT, plots=plots)
-            yield graph
+                self.finish(graph, ROOT, plots=plots)
+            except StoryplannerError as error:
+                if on_error is None:
+                    raise
+                on_error(index, error)
+            else:
+                yield graph
 
     def finish(
         self, graph: PlotGraph, node: int, *, plots: int = 1, length: int | None = None, keep: Sequence[int] = ()
@@ -170,6 +181,17 @@ class Planner:
         avoid = [read(text, entering=False) for text in brief.avoid]
         request = Request(steps if steps > 0 else _MORE_STEPS, done, [*kept, *via], goal, avoid, brief.surprise)
         return request, cast[len(graph.cast(node)) :]
+
+
+def _opening(text: str, story: Story, brief: Brief) -> PlotGraph:
+    if not story.events:
+        raise StoryplannerError(
+            f"No event was found in the seed {text[:60]!r}. Write an English sentence in which someone does "
+            'something, such as "Ada robbed a bank."'
+        )
+    step = Step(storable(text), story.events, story.cast, typed=True)
+    check_tree([(None, step)], "The seed")
+    return PlotGraph(step, brief, tense_of(story.events))
 
 
 def _check_count(count: int) -> None:

@@ -11,7 +11,7 @@ from storyplanner.planner import Registry
 
 
 @cache
-def _conformance(spec: str, plugins: tuple[str | PathLike[str], ...]) -> Conformance:
+def _conformance(spec: str, plugins: tuple[str, ...]) -> Conformance:
     return Conformance(spec, Registry(plugins))
 
 
@@ -21,4 +21,4 @@ class ScorerSuite:
 
     @pytest.mark.parametrize("check", CHECKS)
     def test_conformance(self, check: str) -> None:
-        CHECKS[check](_conformance(self.spec, tuple(self.plugins)))
+        CHECKS[check](_conformance(self.spec, tuple(map(str, self.plugins))))

@@ -142,7 +142,8 @@ class PlotHarness:
         results += _rows("events shared within a call", {"planner": np.array(shared)})
         results[-1].extra["most"] = round(100 * max(shared), 1)
         results += self._goals(seeds, systems["planner"], goals)
-        signature = f"plots|seed:{self.random_seed}|n:{len(cases)}|judges:{'+'.join(self.judges.names)}|data:{short_hash(cases)}"
+        judges = "+".join(self.judges.names)
+        signature = f"plots|seed:{self.random_seed}|n:{len(cases)}|judges:{judges}|data:{short_hash(cases)}"
         return Report("plots", signature, len(cases), results, "percent")
 
     def _violations(self, seeds: Sequence[Story], plots: Sequence[Plot]) -> Scores:

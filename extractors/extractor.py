@@ -24,6 +24,11 @@ class Document(NamedTuple):
     text: str
 
 
+def storable(text: str) -> str:
+    """Replace any half of a surrogate pair, which a JSON escape or an argument can hold but UTF-8 can't."""
+    return text.encode(errors="replace").decode()
+
+
 class Extractor:
     """Turns documents into stories, one for one and in order. A plugin writes `extract`."""
 

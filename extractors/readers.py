@@ -10,7 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TextIO
 
-from storyplanner.extractors.extractor import Document
+from storyplanner.extractors.extractor import Document, storable
 from storyplanner.extractors.files import STDIN, open_text
 from storyplanner.extractors.tables import column_key, read_table
 from storyplanner.planner import StoryplannerError, log
@@ -124,8 +124,7 @@ class _Reader:
             raise _too_long(where)
         if not text.strip():
             log.warning("%s has no text.", where)
-        # Half a surrogate pair can come from a JSON escape or a file name, and can't be stored.
-        return Document(*(part.encode(errors="replace").decode() for part in (id, text)))
+        return Document(storable(id), storable(text))
 
     def _bad(self, line: int, cause: str) -> None:
         if not self.skip_bad:

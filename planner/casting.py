@@ -92,7 +92,7 @@ class Caster:
         active: Sequence[Member],
         welcome: Callable[[Member], float] | None,
     ) -> Iterator[Casting]:
-        """Yield the ways to fill a frame from `active`, whose first is the lead, and a newcomer whom `welcome` rates."""
+        """Yield the ways to fill a frame from `active`, whose first is the lead, and someone whom `welcome` rates."""
         fits = [
             [(m, fit) for m in active if (fit := self.fit(slot, m, m is active[0])) > _WORST_FIT]
             for slot in frame.slots

@@ -11,7 +11,7 @@ from storyplanner.planner.graph import Step
 from storyplanner.planner.inventory import Inventory, things
 from storyplanner.planner.rules import Fact, RuleBook, Unmet, parts_of
 from storyplanner.planner.state import State, matches
-from storyplanner.planner.story import Event
+from storyplanner.planner.story import Argument, Event
 
 _DEEPEST = 4
 _FRAMES_A_RULE = 3
@@ -35,17 +35,16 @@ class Pattern:
 
 def covers(pattern: Event, event: Event) -> bool:
     """Whether an event has every argument that a pattern has, whatever its verb."""
-    for wanted, found in (
+    pairs: list[tuple[Argument | None, list[Argument | None]]] = [
         (pattern.subject, [event.subject]),
         (pattern.object, [event.object]),
-        *((o.argument, list(event.arguments())) for o in pattern.obliques),
-    ):
-        if wanted is not None and not any(
-            a is not None and (a.word == wanted.word if wanted.entity is None else a.entity == wanted.entity)
-            for a in found
-        ):
-            return False
-    return True
+    ]
+    pairs += [(oblique.argument, [*event.arguments()]) for oblique in pattern.obliques]
+    return all(
+        any(a and (a.word == wanted.word if wanted.entity is None else a.entity == wanted.entity) for a in found)
+        for wanted, found in pairs
+        if wanted is not None
+    )
 
 
 def avoids(pattern: Pattern, event: Event, rules: RuleBook) -> bool:
@@ -110,7 +109,7 @@ class Pathfinder:
         ]
 
     def route(self, state: State, event: Event, limit: int, avoid: Sequence[Pattern]) -> list[Event] | None:
-        """Return a shortest run of events found that makes `event` possible, or None if there is none within `limit`."""
+        """Return a short run of events that makes `event` possible, or None if there is none within `limit`."""
         for depth in range(min(limit, _DEEPEST) + 1):
             if (found := self._route(state, event, depth, avoid)) is not None:
                 return found[0]

@@ -63,7 +63,8 @@ class PlotGraph(nx.DiGraph):  # type: ignore[misc]
     """A tree whose nodes are numbered from 0, the seed, in the order that they were added.
 
     A node has the attributes `step` and `text`. An edge has `scores`, each scorer's score by spec (a blend's shares
-    are under "blend/SPEC"), and `score`, the planner's total for the step. `plots` lists the last node of each finished plot, best first.
+    are under "blend/SPEC"), and `score`, the planner's total for the step.
+    `plots` lists the last node of each finished plot, best first.
     """
 
     def __init__(self, seed: Step | None = None, brief: Brief | None = None, tense: Tense = "present") -> None:

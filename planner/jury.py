@@ -25,7 +25,7 @@ class Jury:
 
     def scores(self, contexts: Sequence[Context], candidates: Candidates) -> dict[str, Scores]:
         """Return each scorer's gain over the prior for all the candidates in a row, and a blend's shares of its own."""
-        scores = {}
+        scores: dict[str, Scores] = {}
         for scorer in self.scorers:
             shares = {spec: np.concatenate(rows) for spec, rows in (scorer.shares(contexts, candidates) or {}).items()}
             whole = (

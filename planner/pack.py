@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -75,6 +76,9 @@ class Pack(Mapping[str, Scorer]):
             self._loaded[spec] = self._loaded[scorer.spec] if scorer.spec in self._loaded else self._load(scorer)
             self._loaded[scorer.spec] = self._loaded[spec]
         return self._loaded[spec]
+
+    def get(self, spec: str, default: Any = None) -> Any:
+        return self[spec] if self.stored_as(spec) in self else default
 
     @property
     def default(self) -> str:

@@ -40,7 +40,8 @@ def locate_pipeline(model: str) -> str:
                 else "the download failed (is there a network?)"
             )
             raise StoryplannerError(
-                f"The spaCy model {model} is needed, and {cause}. To install it yourself: python -m spacy download {model}"
+                f"The spaCy model {model} is needed, and {cause}. "
+                f"To install it yourself: python -m spacy download {model}"
             ) from error
     return str(folder)
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -11,11 +12,13 @@ from storyplanner.planner.casting import Caster, Casting
 from storyplanner.planner.frames import Frame
 from storyplanner.planner.goals import Pattern, avoids
 from storyplanner.planner.inventory import Inventory, things
-from storyplanner.planner.rules import RuleBook
+from storyplanner.planner.rules import RuleBook, parts_of
 from storyplanner.planner.scorer import Scores
 from storyplanner.planner.setting import setting_words
 from storyplanner.planner.state import State
 from storyplanner.planner.story import Event, Member
+
+BLOCK_LIST = Path(__file__).parent / "data" / "blocked.txt"
 
 _MEMORY = 14  # events within which a verb or its near-synonym doesn't come again
 _ACTIVE = 3  # characters that a step can be about, besides one who enters
@@ -35,7 +38,20 @@ class Repertoire:
         self.senses = [rules.sense(event) for event in inventory.events]
         vectors = [inventory.setting.vector(setting_words([event])) for event in inventory.events]
         self.settings = np.array(vectors).reshape(len(vectors), inventory.setting.vectors.shape[1])
-        self.counts, self.position, self.ending = (inventory.column(name) for name in ("count", "position", "ending"))
+        self.counts, self.position, self.ending, self.weight = map(
+            inventory.column, ("count", "position", "ending", "weight")
+        )
+        self.attempts = np.array([bool(event.modality) for event in inventory.events], dtype=bool)
+        self.changes = np.zeros(len(self.usable))
+        self.needing: dict[str, list[int]] = {}  # the frames that a fact can be the cause of
+        for number, event in enumerate(inventory.events):
+            for rule in rules.applying(event, parts_of(event)):
+                self.changes[number] += not event.modality and any(
+                    f.name not in rules.background for f in (*rule.adds, *rule.removes)
+                )
+                for name in {fact.name for need in rule.needs for fact in need if not rule.when} - rules.background:
+                    self.needing.setdefault(name, []).append(number)
+        self.changes = np.minimum(self.changes, 1)
 
     def barred(self, event: Event) -> str | None:
         """Return the blocked word in an event, if there is one."""
@@ -67,26 +83,32 @@ class Stage:
             name for event in recent for name in (rules.sense(event), event.verb) if name not in ("be", "become")
         }
         self._spent.update(self.reserved)
+        self._spent.update(f"{event.verb.partition(' ')[0]} {word}" for event in recent for word in things(event))
         self._done = {_gist(event) for event in state.events}
         self._known = {word for event in state.events for word in (event.verb, *things(event))}
         mine = state.events[len(state.events) - min(self.planned, self.memory) :]
         uses = Counter(word for event in mine for word in things(event))
+        self.planned_things = set(uses)
         self._worn = {word for word, count in uses.items() if count >= _THING_USES}.union(*map(things, mine[-1:]))
         seen = [entity for event in reversed(state.events[-30:]) for entity in event.entities()]
+        self.appearances = Counter(seen)
         waiting = [member.id for member in reversed(state.cast) if member.id not in seen]
         order = dict.fromkeys([self.lead, *list(dict.fromkeys(seen))[: _ACTIVE - 1], *waiting[:1], *seen, *waiting])
         self.active = [state.cast[i] for i in order if i is not None and can_act(state, state.cast[i])][:_ACTIVE]
         self.mourned = [m for m in state.cast if m.animate and state.holds("dead", m.id)][-1:] if self.active else []
 
     def is_fresh(self, event: Event, sense: str) -> bool:
-        return sense not in self._spent and event.verb not in self._spent and self._worn.isdisjoint(things(event))
+        head, words = event.verb.partition(" ")[0], things(event)
+        return self._spent.isdisjoint(
+            (sense, event.verb, *(f"{head} {word}" for word in words))
+        ) and self._worn.isdisjoint(words)
 
-    def permits(self, event: Event, state: State | None = None) -> bool:
+    def permits(self, event: Event, newcomer: Member | None = None) -> bool:
         """Whether an event is possible, new, and not to be avoided."""
         rules = self.repertoire.rules
         return (
             _gist(event) not in self._done
-            and rules.allows(state or self.state, event)
+            and rules.allows(rules.enter(self.state, [newcomer] if newcomer else []), event)
             and not any(avoids(pattern, event, rules) for pattern in self.avoid)
         )
 
@@ -107,7 +129,8 @@ class Stage:
 
     def candidates(self, ratings: Scores, budget: int, thorough: bool = False) -> list[tuple[int, Casting]]:
         """Return up to about `budget` events with their frames' numbers, from the best-rated frames."""
-        repertoire, found = self.repertoire, []
+        repertoire = self.repertoire
+        found: list[tuple[int, Casting]] = []
         scanned = len(ratings) if thorough else min(budget * _SCANNED, len(ratings))
         best = np.argpartition(-ratings, scanned - 1)[:scanned] if scanned else np.zeros(0, int)
         for number in best[np.argsort(-ratings[best], kind="stable")].tolist():
@@ -119,9 +142,7 @@ class Stage:
             allowed = (
                 casting
                 for casting in sorted(self.castings(frame), key=lambda c: -c.fit - (self.lead in c.event.entities()))
-                if self.permits(
-                    casting.event, casting.newcomer and repertoire.rules.enter(self.state, [casting.newcomer])
-                )
+                if self.permits(casting.event, casting.newcomer)
             )
             found += [(number, casting) for _, casting in zip(range(_CASTINGS), allowed, strict=False)]
         return found

@@ -56,6 +56,7 @@ class _RoleEntry(msgspec.Struct, forbid_unknown_fields=True):
 class _File(msgspec.Struct, forbid_unknown_fields=True):
     mutual: str = ""
     troubles: str = ""
+    background: str = ""
     synonyms: list[str] = []
     rules: dict[str, _Entry] = {}
     roles: dict[str, _RoleEntry] = {}
@@ -136,6 +137,7 @@ class RuleBook:
         self.checks: list[Check] = []
         self.mutual: set[str] = set()
         self.troubles: set[str] = set()
+        self.background: set[str] = set()
         self.synonyms: dict[str, str] = {}
         named: dict[str, Rule] = {}
         roles: dict[str, Rule] = {}
@@ -150,6 +152,7 @@ class RuleBook:
             except (ValueError, msgspec.ValidationError) as error:
                 raise StoryplannerError(f"The rules file {source} can't be read: {error}.") from error
             self.mutual |= _words(file.mutual)
+            self.background |= _words(file.background)
             self.troubles |= _words(file.troubles)
             self.synonyms |= {word: min(group) for group in map(_words, file.synonyms) for word in group}
         self.rules, self._roles = list(named.values()), list(roles.values())
@@ -199,6 +202,14 @@ class RuleBook:
                 if not any(state.holds(name, *terms) for name, terms in bound):
                     yield Unmet(rule, True, bound)
 
+    def causes(self, state: State, event: Event) -> Iterator[tuple[str, tuple[Term, ...]]]:
+        """Yield the facts that meet an event's needs, less those that are mere background."""
+        parts = parts_of(event)
+        for rule in self._in_force(state, event, parts):
+            for fact in (fact for need in rule.needs for fact in need if fact.name not in self.background):
+                if (terms := fact.bind(parts)) and state.holds(fact.name, *terms):
+                    yield fact.name, terms
+
     def allows(self, state: State, event: Event) -> bool:
         if next(self.unmet(state, event), None) is not None:
             return False
@@ -237,17 +248,19 @@ class RuleBook:
             self._change(facts, [fact for rule in rules for fact in rule.adds], parts, True)
         return State(state.cast, (*state.events, event), facts)
 
-    def trouble(self, state: State) -> int:
-        """Count the unresolved troubles of the living."""
-        return sum(
-            not any(state.holds("dead", term) for term in terms if term is not None)
-            for name in self.troubles
-            for terms in state.facts.get(name, ())
-        )
+    def troubles_in(self, state: State) -> set[tuple[str, tuple[Term, ...]]]:
+        """Return the unresolved troubles of the living."""
+        return {
+            (name, terms)
+            for name in self.troubles.intersection(state.facts)
+            for terms in state.facts[name]
+            if not any(state.holds("dead", term) for term in terms if term is not None)
+        }
 
     @staticmethod
     def _role_parts(member: Member) -> Parts:
-        return {"*": None, "A": member.id} | ({} if member.owner is None else {"P": member.owner})
+        parts: Parts = {"*": None, "A": member.id}
+        return parts if member.owner is None else {**parts, "P": member.owner}
 
     def _change(
         self, facts: dict[str, frozenset[tuple[Term, ...]]], changes: Iterable[Fact], parts: Parts, true: bool

@@ -1,8 +1,4 @@
-"""Beam search for a plot, with seeded randomness.
-
-A step's total is the scorers' verdict plus the planner's own terms, all in nats: how common its frame is, where in a
-story it belongs, how well its cast fits, what it follows from, what it opens or closes, and what it leads up to.
-"""
+"""Beam search for a plot, with seeded randomness. A step's total is the scorers' verdict plus the terms of `taste`."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -17,45 +13,15 @@ from storyplanner.planner.goals import Pathfinder, Pattern, avoids
 from storyplanner.planner.inventory import topic
 from storyplanner.planner.jury import Jury
 from storyplanner.planner.proposal import Repertoire, Stage
-from storyplanner.planner.rules import parts_of
 from storyplanner.planner.scorer import Scores
-from storyplanner.planner.setting import setting_words
 from storyplanner.planner.state import State
 from storyplanner.planner.story import Event, Member
+from storyplanner.planner.taste import WEIGHTS, WINDOW, Taste
 
 BEAM = 3
 _BUDGET, _BLIND_BUDGET = 40, 120  # candidates for each path, with and without a scorer that proposes
 _SHORTLIST = 10
-_WINDOW = 24
-_COMMON = 150  # occurrences past which a frame earns nothing more for being common
-_FAINT = 0.6  # the longest that a setting's vector counts as, so that a long seed doesn't outweigh all else
-_ENDING = 0.25  # the least that a frame must favour a story's last sentence to be an ending
-
-
-@dataclass(frozen=True)
-class Weights:
-    """The planner's own terms, set by reading plots from development seeds."""
-
-    prior: float = 0.75
-    weight: float = 4.0  # short accounts of a story tell it
-    setting: float = 1.5  # its words belong in the same stories as the seed's
-    seed: float = 0.3  # it would follow the seed itself
-    monotony: float = -0.9  # the same subject, or the same subject and object, again
-    change: float = 0.7  # it changes the story state
-    position: float = 10.0
-    ending: float = 1.0
-    fit: float = 0.5
-    lead: float = 1.0  # the protagonist takes part
-    comeback: float = 0.8  # someone who entered and has done little since takes part
-    entrance: float = -0.3
-    consequence: float = 0.9  # a rule's need was met by the story
-    trouble: float = 0.6
-    lead_up: float = 1.0
-    reuse: float = -2.0  # an earlier plot of this call has it
-    attempt: float = -0.7
-
-
-WEIGHTS = Weights()
+_RUNNERS_UP = 2  # kept in the graph beside each step of a plot
 
 
 @dataclass(frozen=True)
@@ -84,9 +50,15 @@ class Path:
     steps: int = 0
     shared: tuple[int, ...] = ()  # how many events it has in common with each earlier plot
 
-    def history(self) -> list["Path"]:
+    @property
+    def earlier(self) -> State | None:
+        """The state before the last step. What it lacks is news."""
+        return None if self.parent is None else self.parent.state
+
+    def history(self, most: int | None = None) -> list["Path"]:
+        """Return the paths that end at each step so far, or at the last `most` of them."""
         paths = [self]
-        while paths[-1].parent is not None:
+        while paths[-1].parent is not None and len(paths) - 1 != most:
             paths.append(paths[-1].parent)
         return paths[-2::-1]
 
@@ -118,39 +90,30 @@ class Search:
         self.start, self.lead, self.request, self.rng = start, lead, request, rng
         self.earlier: list[set[str]] = []
         self.considered: list[Path] = []
-        words = setting_words(start.events[-_WINDOW:], start.cast[-_WINDOW:])
-        self._setting = self.inventory.setting.vector(words) / math.sqrt(max(len(words), 1))
-        self._setting /= max(float(np.linalg.norm(self._setting)), _FAINT) / _FAINT
-        prior = WEIGHTS.setting * repertoire.settings @ self._setting
-        if (rated := jury.ratings([self._context(start, None)], self.inventory.events)) is not None:
-            prior += WEIGHTS.seed * rated[0]
-        prior += np.log(np.minimum(repertoire.counts, _COMMON)) * WEIGHTS.prior * (1.3 - request.surprise)
-        attempts = np.array([bool(event.modality) for event in self.inventory.events], dtype=bool)
-        self._standing = np.where(
-            repertoire.usable,
-            prior + WEIGHTS.attempt * attempts + WEIGHTS.weight * np.minimum(self.inventory.column("weight"), 0.25),
-            -np.inf,
-        )
-        self._endings = (repertoire.ending >= _ENDING) & ~attempts
+        rated = jury.ratings([self._context(start, None)], self.inventory.events)
+        self.taste = Taste(repertoire, start, None if rated is None else rated[0], request.surprise)
         self._lead_ups: dict[Event, Scores] = {}
 
     def plot(self) -> Path:
         """Return the best plot found. Raises `StoryplannerError`, with the reason, if there is none."""
-        beam = [self.opening()]
+        beam, shortlisted = [self.opening()], []
         for _ in range(self.request.length):
-            beam = self.advance(beam, BEAM)
-            self.considered += beam
-        best = beam[0]
-        self.earlier.append({topic(event) for path in best.history() if not path.reached for event in path.events})
-        for name in self.earlier[-1]:
-            self._standing[self.inventory.index.get(name, []) if ":" in name else self._plain(name)] += WEIGHTS.reuse
-        return best
-
-    def _plain(self, predicate: str) -> list[int]:
-        return [n for n in self.inventory.index.get(predicate, ()) if topic(self.inventory.events[n]) == predicate]
+            ranked = self.advance(beam, BEAM)
+            shortlisted.append(ranked)
+            # Paths that end alike would go on alike, and waste the beam.
+            unlike = {self.rules.sense(path.events[0]) if path.events else "": path for path in reversed(ranked)}
+            beam = [path for path in ranked if path in unlike.values() or path.reached][:BEAM]
+        history = beam[0].history()
+        for step, ranked in zip(history, shortlisted, strict=True):
+            self.considered += [path for path in ranked if path.parent is step.parent and path is not step][
+                :_RUNNERS_UP
+            ]
+        self.earlier.append({topic(event) for path in history if not path.reached for event in path.events})
+        self.taste.tire_of(self.earlier[-1])
+        return beam[0]
 
     def advance(self, beam: Sequence[Path], width: int) -> list[Path]:
-        """Return the best `width` continuations of a beam, loosening the tastes (never the rules) if there are none."""
+        """Return a beam's best continuations, best first. If there are none, tastes are loosened, but never rules."""
         for desperate in (False, True):
             if paths := self._choose(self._options(beam, desperate, width), width, desperate):
                 return paths
@@ -164,7 +127,7 @@ class Search:
     # Goals
 
     def opening(self) -> Path:
-        """Return the path before any step, with each bare verb cast. Raises `StoryplannerError` if a goal can't be met."""
+        """Return the path before any step, with each bare verb cast. Raises an error if a goal can't be met."""
         request, start = self.request, self.start
         patterns = [*request.via, *filter(None, [request.goal])]
         targets, state, needed = [], start, 0
@@ -203,7 +166,7 @@ class Search:
 
     def _cast_bare(self, pattern: Pattern, state: State, spare: int) -> Casting:
         inventory = self.inventory
-        stage = Stage(self.repertoire, state, self.lead, 0, self.request.avoid, (), True, self._setting)
+        stage = Stage(self.repertoire, state, self.lead, 0, self.request.avoid, (), True, self.taste.setting)
         frames = [
             inventory.frames[n] for n in inventory.index.get(pattern.event.predicate, ()) if self.repertoire.usable[n]
         ]
@@ -230,7 +193,7 @@ class Search:
         return ranked[0]
 
     def _slack(self, state: State, targets: Sequence[Pattern], left: int) -> tuple[int, Event | None]:
-        """Return how many of the steps left aren't needed for the targets (below 0 if too few), and the next one that is."""
+        """Return how many steps the targets leave spare (below 0 if too few), and the next event that they need."""
         first = None
         for number, target in enumerate(targets):
             if (
@@ -262,32 +225,25 @@ class Search:
         return (self.request.done + path.steps + 1) / (self.request.done + self.request.length)
 
     def _context(self, state: State, progress: float | None, *newcomers: Member) -> Context:
-        return Context(state.events[-_WINDOW:], (*state.cast, *newcomers), progress=progress)
+        return Context(state.events[-WINDOW:], (*state.cast, *newcomers), progress=progress)
 
     def _options(self, beam: Sequence[Path], desperate: bool, width: int) -> list[_Option]:
-        progress, repertoire = self._progress(beam[0]), self.repertoire
-        last = progress >= 1
-        standing = self._standing + WEIGHTS.position * (progress - 0.5) * (repertoire.position - 0.5)
+        progress = self._progress(beam[0])
+        standing = self.taste.of_frames(progress, desperate)
         standing += self.rng.gumbel(size=len(standing)) * (0.1 + self.request.surprise)
-        if last:
-            standing += WEIGHTS.ending * repertoire.ending - np.where(self._endings, 0, 10 if desperate else np.inf)
-        else:
-            standing -= WEIGHTS.ending * np.maximum(repertoire.ending - _ENDING, 0) * 2 * (1 - progress)
         rated = self.jury.ratings([self._context(path.state, progress) for path in beam], self.inventory.events)
         options: list[list[_Option]] = []
         for index, path in enumerate(beam):
-            recent = path.state.events[:-4:-1]
-            follows = sum(
-                (self.inventory.following(event) * 0.6**age for age, event in enumerate(recent)),
-                np.zeros(len(standing)),
-            )
-            own = standing + 0.4 * follows
+            follows = self.taste.following(path.state)
+            own = standing + WEIGHTS.follows * follows
             if path.targets:
                 own = own + WEIGHTS.lead_up * (0.3 + 0.7 * progress) * self._lead_up(
                     path.targets[0].event, path.state.cast
                 )
             budget = max(_BLIND_BUDGET if rated is None else _BUDGET, 6 * width)
-            ratings = own + (follows if rated is None else rated[index])
+            ratings = (
+                own + self.taste.answering(path.state, path.earlier) + (follows if rated is None else rated[index])
+            )
             options.append(list(self._proposed(path, own, ratings, budget, desperate)))
         return self._scored(beam, options, progress)
 
@@ -307,7 +263,7 @@ class Search:
             request.avoid,
             {name for target in path.targets for name in (self.rules.sense(target.event), target.event.verb)} - {"be"},
             desperate or (progress <= 0.65 and len(state.cast) - len(self.start.cast) < 2 + path.steps // 6),
-            self._setting,
+            self.taste.setting,
             **({"memory": 2} if desperate else {}),
         )
         if path.targets and needed is not None and needed is not path.targets[0].event:
@@ -319,38 +275,9 @@ class Search:
             for event in dict.fromkeys([needed, *ways[:12]]):
                 yield _Option(path, Casting(event, None, 0), typical + 2 / (1 + slack))
         for number, casting in stage.candidates(ratings, budget, desperate):
-            yield _Option(path, casting, float(own[number]) + self._merit(stage, casting, progress))
-
-    def _merit(self, stage: Stage, casting: Casting, progress: float) -> float:
-        """Return what a candidate earns by its cast and its place in the story's chain of causes."""
-        event, state = casting.event, stage.state
-        entities = event.entities()
-        merit = WEIGHTS.fit * casting.fit + WEIGHTS.lead * (stage.active[0].id in entities if stage.active else 0)
-        if casting.newcomer is not None:
-            merit += WEIGHTS.entrance * len(stage.active) + (len(stage.active) < 2)
-        for entity in entities:
-            if (
-                casting.newcomer is None
-                and entity != self.lead
-                and sum(bool(e.role(entity)) for e in state.events[-_WINDOW:]) < 2
-            ):
-                merit += WEIGHTS.comeback
-        last = [earlier.entities() for earlier in state.events[-2:] if earlier.subject is not None]
-        if event.subject is not None and len(stage.active) > 1 and last:
-            merit += WEIGHTS.monotony * (
-                (last[-1] == entities) + (len(last) > 1 and all(its[:1] == entities[:1] for its in last))
+            yield _Option(
+                path, casting, float(own[number]) + self.taste.of_casting(stage, casting, path.earlier, progress)
             )
-        rules = self.rules.applying(event, parts_of(event))
-        merit += (
-            WEIGHTS.change
-            * any("*" not in rule.verbs and (rule.adds or rule.removes) for rule in rules)
-            * (not event.modality)
-        )
-        caused = any(
-            rule.needs and not rule.when and all(fact.name not in ("knows", "lawful") for fact in rule.needs[0])
-            for rule in rules
-        )
-        return merit + WEIGHTS.consequence * caused * (not event.modality) * (1 + (progress >= 1))
 
     def _scored(self, beam: Sequence[Path], options: list[list[_Option]], progress: float) -> list[_Option]:
         contexts, offered = [], []
@@ -398,9 +325,8 @@ class Search:
                 return None
         if targets and self._slack(state, targets, self.request.length - path.steps - 1)[0] < 0:
             return None
-        opened = np.clip(self.rules.trouble(state) - self.rules.trouble(before), -2, 1)
-        gain = option.gain + WEIGHTS.trouble * float(opened) * (
-            1 if progress <= 0.5 else -(4 * progress - 2.5) if progress > 0.7 else 0
+        gain = option.gain + self.taste.of_change(
+            [*(past.state for past in path.history(WINDOW)), before], state, progress
         )
         return Path(
             state,
@@ -425,10 +351,8 @@ class Search:
                 if len(shortlist) >= _SHORTLIST + width:
                     break
         paths = list(shortlist.values())
-        return [
-            paths[index]
-            for index in np.argsort(-self._outlook(paths) - [p.total for p in paths], kind="stable")[:width]
-        ]
+        order = np.argsort(-self._outlook(paths) - [path.total for path in paths], kind="stable")
+        return [paths[index] for index in order]
 
     def _outlook(self, paths: Sequence[Path]) -> Scores:
         """Return how well each path stops here if it must, or else how much it makes the next target likelier."""

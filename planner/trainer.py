@@ -162,7 +162,7 @@ class Trainer:
         pack = scorer.others = Pack(self.folder, self.registry, visible)
         stories, held_out = self._split()
         base = self.base if scorer.adapts else None
-        start = base[scorer.spec] if base is not None and base.stored_as(scorer.spec) in base else None
+        start = None if base is None else base.get(scorer.spec) or base.get(spec_name(scorer.spec))
         training = Training(
             stories, held_out, start, self.trials(held_out, pack), scratch, self.device, self.random_seed
         )

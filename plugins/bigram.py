@@ -28,6 +28,7 @@ class Bigram(ChainScorer):
     kind = "logprob"
     adapts = True
     options = BigramOptions()
+    counts: PairCounts
 
     def fit(self, training: Training) -> None:
         self.counts = PairCounts.count(training.sequences(), adjacent=True)

@@ -28,6 +28,7 @@ class Ppmi(ChainScorer):
     ordered = False
     adapts = True
     options = PpmiOptions()
+    counts: PairCounts
 
     def fit(self, training: Training) -> None:
         counts = PairCounts.count(training.sequences(), adjacent=False)

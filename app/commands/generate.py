@@ -7,8 +7,8 @@ import typer
 from storyplanner.commands.options import BlockList, Force, OutputFile, PluginFiles, RuleFiles, ScorerSpecs, claim, emit
 
 if TYPE_CHECKING:
+    from storyplanner.extractors.extractor import Document
     from storyplanner.planner import PlotGraph
-    from storyplanner.planning import Planner
 
 _LINE_FORMATS = ("text", "markdown", "json", "graph")  # these can follow one another in a file
 _EVENTS_SHOWN = 20
@@ -56,6 +56,7 @@ def command(
     plugin: PluginFiles = None,
 ) -> None:
     """Plan plots from a seed."""
+    from storyplanner.extractors.extractor import Document
     from storyplanner.phrasing import checked
     from storyplanner.planner import Brief, PlotGraph, Registry, StoryplannerError, log
     from storyplanner.planning import Planner, revised
@@ -78,6 +79,7 @@ def command(
         specs = scorer or (() if pack else base.scorers)
         return Planner(pack or base.pack, specs, plugins=registry, rules=rules or (), block_list=block_list)
 
+    skipped: list[int] = []
     if saved is not None:
         graph = PlotGraph.load(saved)
         if step is not None:
@@ -88,8 +90,14 @@ def command(
             graph.plots = graph.plots if format == "graph" else ends
         graphs: Iterator[PlotGraph] = iter([graph])
     else:
-        texts = _seeds(seeds) if seeds is not None else {"": checked(seed or "", "seed")}
-        graphs = _each(planner(Brief()), texts, {**brief, "plots": plots, "length": length or Brief().length})
+        given = _seeds(seeds) if seeds is not None else [Document("", checked(seed or "", "seed"))]
+
+        def skip(index: int, error: StoryplannerError) -> None:
+            log.error("Skipped the seed %s: %s", given[index].id, error)
+            skipped.append(index)
+
+        brief |= {"plots": plots, "length": length or Brief().length, "on_error": skip if seeds is not None else None}
+        graphs = planner(Brief()).generate_each([document.text for document in given], **brief)
     results = []
     for graph in graphs:
         if seed is not None:
@@ -99,8 +107,10 @@ def command(
         results.append(exporter.write(graph))
         if output is None:
             emit(results.pop(), None)
-    if output is not None:
+    if output is not None and results:
         emit("".join(results), output)
+    if skipped:
+        raise StoryplannerError(f"{len(skipped)} of the seeds gave no plot.")
 
 
 def _understood(graph: "PlotGraph") -> str:
@@ -114,24 +124,10 @@ def _understood(graph: "PlotGraph") -> str:
     )
 
 
-def _seeds(file: Path) -> dict[str, str]:
-    """Return each seed by where it stands in the file."""
+def _seeds(file: Path) -> list["Document"]:
     from storyplanner.extractors.readers import read_documents
     from storyplanner.planner import StoryplannerError
 
-    documents = list(read_documents([file], by_line=True))
-    if not documents:
+    if not (documents := list(read_documents([file], by_line=True))):
         raise StoryplannerError(f"{file} holds no seeds. Write one on each line.")
-    return {f"Seed {number} ({document.id}): ": document.text for number, document in enumerate(documents, 1)}
-
-
-def _each(planner: "Planner", seeds: dict[str, str], options: dict[str, Any]) -> Iterator["PlotGraph"]:
-    """Yield each seed's graph. An error says which seed it is about."""
-    from storyplanner.planner import StoryplannerError
-
-    graphs = planner.generate_each(seeds.values(), **options)
-    for where in seeds:
-        try:
-            yield next(graphs)
-        except StoryplannerError as error:
-            raise StoryplannerError(f"{where}{error}") from error
+    return documents

@@ -72,7 +72,7 @@ class Desk:
             raise StoryplannerError(
                 f"The explorer plans up to {MAX_LENGTH} steps. Use `storyplanner generate` for more."
             )
-        options = msgspec.structs.asdict(asked) | {
+        options: dict[str, Any] = msgspec.structs.asdict(asked) | {
             "goal": (asked.goal or "").strip() or None,
             "scorers": tuple(asked.scorers),
         }

@@ -32,7 +32,7 @@ def learn_neighbours(common: Sequence[str], file: Path) -> None:
         for tag in ("VBD", "VBG", "VBZ"):
             vector = np.asarray(vocab.get_vector(lemminflect.getInflection(verb, tag)[0]))
             row += vector / max(float(np.linalg.norm(vector)), 1e-9)
-    found = vectors.any(axis=1)
+    found = np.asarray(vectors.any(axis=1))
     vectors -= vectors[found].mean(axis=0)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     targets = [index for index, verb in enumerate(verbs) if verb in common]

@@ -18,8 +18,8 @@ Rows = Callable[[Context, Sequence[Event]], list[list[int]]]
 
 BATCH = 1000
 _CORRUPTION = 0.3
+_DROPOUT = 0.2
 _NEGATIVES = 3
-_REACH = 8  # events between the two of a pair
 _SPREAD = 0.5  # of the word vectors: enough to use tanh's curve without saturating it
 _FEWEST_STEPS = 10
 
@@ -43,18 +43,17 @@ class Chains:
         return max(round(epochs * len(self.rows) / BATCH), _FEWEST_STEPS) if epochs and len(self.rows) else 0
 
     def pairs(self, steps: int, rng: np.random.Generator, device: torch.device) -> Iterator[Tensor]:
-        """Yield batches of random events, stacked on a random other event near each in its chain."""
+        """Yield batches of random events, stacked on a random other event of each one's chain."""
         for _ in range(steps):
             first = rng.integers(len(self.rows), size=min(BATCH, len(self.rows)))
             start, length = self.starts[self.owners[first]], self.lengths[self.owners[first]]
-            low, high = np.maximum(start, first - _REACH), np.minimum(start + length, first + _REACH + 1)
-            second = low + (first - low + rng.integers(1, high - low)) % (high - low)
+            second = start + (first - start + rng.integers(1, length)) % length
             yield torch.from_numpy(self.rows[np.stack([first, second])]).to(device)
 
 
 def pair_loss(network: Network, pairs: Tensor) -> Tensor:
     """Equation 7. The batch is drawn at random, so its other rows serve as events from outside the chain."""
-    first, second = network.compose(pairs)
+    first, second = network.compose(pairs, dropout=_DROPOUT)
     left, right = network.left(first), network.right(second)
     shifts = range(_NEGATIVES + 1)
     logits = torch.stack([network.logits(first, second.roll(n, 0), left, right.roll(n, 0)) for n in shifts]).float()
@@ -111,7 +110,7 @@ def learn(training: Training, vectors: Array, rows: Rows, options: Any) -> Netwo
         descend(label, trained, loss, chains.pairs(steps, rng, device), steps, rate)
 
     for depth, layer in enumerate(network.arguments):
-        bias = torch.zeros(layer.in_features, device=device)  # type: ignore[arg-type]
+        bias = torch.zeros(layer.get_parameter("weight").shape[1], device=device)
         loss = _autoencoder_loss(network, depth, bias)
         stage(f"Autoencoder {depth + 1}", [*layer.parameters(), bias], loss, options.autoencoder_epochs, 3e-4)
     upper = [p for name, p in network.named_parameters() if not name.startswith(("words", "arguments"))]

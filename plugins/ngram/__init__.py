@@ -30,8 +30,6 @@ from storyplanner.planner import (
     by_chain,
     hookimpl,
     token,
-    token_sequences,
-    track,
 )
 from storyplanner.plugins.ngram.kneser_ney import arpa_lines, estimate, number_tokens
 from storyplanner.plugins.tables import Array, Numbering
@@ -158,7 +156,7 @@ class Kenlm(Scorer):
         for word in () if alone else _known(model, context.tokens(encoding)[-model.order :]):
             model.BaseScore(state, word, spare)
             state, spare = spare, state
-        return np.array([model.BaseScore(state, word, spare) for word in _known(model, words)]) * _LN10
+        return np.array([model.BaseScore(state, word, spare) * _LN10 for word in _known(model, words)])
 
     def _scores(self, contexts: Sequence[Context], candidates: Candidates, alone: bool) -> Sequence[Scores]:
         def score(contexts: Sequence[Context], candidates: Candidates) -> list[Scores]:

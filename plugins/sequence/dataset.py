@@ -96,7 +96,7 @@ class Dataset:
         self.common = np.isin(named, np.argsort(-np.bincount(named[named >= 0]), kind="stable")[:_STOP_EVENTS])
 
     def plan(self, rng: np.random.Generator) -> list[tuple[str, Array, bool]]:
-        """Return one epoch's batches: a view, its windows as rows like those of `sequences`, and whether to thin them."""
+        """Return one epoch's batches: a view, its windows as rows like `sequences`', and whether to thin them."""
         batches = []
         for view, sequences in self.sequences.items():
             width = WINDOWS.get(view, ENCODED_WINDOW)

@@ -54,7 +54,7 @@ def progress_step(progress: Tensor) -> Tensor:
 
 
 def _slots(rows: Tensor) -> Tensor:
-    return rows[..., r.VERB_FIELDS :].unflatten(-1, (r.SLOTS, r.SLOT_FIELDS))
+    return torch.unflatten(rows[..., r.VERB_FIELDS :], -1, (r.SLOTS, r.SLOT_FIELDS))
 
 
 def _take(table: Tensor, index: Tensor) -> Tensor:
@@ -87,7 +87,7 @@ class Network(nn.Module):
         super().__init__()
 
         def table(count: int, width: int = WORD_SIZE) -> nn.Embedding:
-            return nn.Embedding.from_pretrained(torch.randn(count, width) * 0.2, freeze=False)
+            return nn.Embedding(count, width, _weight=torch.randn(count, width) * 0.2)
 
         self.words = nn.Embedding.from_pretrained(torch.randn(words, WORD_SIZE) * 0.2, freeze=False, padding_idx=0)
         self.words.weight.data[0] = 0
@@ -259,7 +259,7 @@ class Network(nn.Module):
         query = (query + functional.pad(by_doer, (0, 0, 1, 0))) * _POINTER**-0.5
 
         def match(keys: Tensor, index: Tensor | None = None) -> Tensor:
-            scores = (query.flatten(1, 2) @ keys.mT).unflatten(1, query.shape[1:3])
+            scores = torch.unflatten(query.flatten(1, 2) @ keys.mT, 1, query.shape[1:3])
             return scores if index is None else scores.gather(3, index[:, :, None].expand(-1, -1, _POINTED, -1))
 
         logits = (match(fixed) + match(history, latest) + match(self.states.weight, state)).float()
@@ -272,7 +272,7 @@ class Network(nn.Module):
         counted = (wanted >= 0) & allowed.gather(3, index)[..., 0]
         # In a whole story the cast may list any number who could enter, so chance there is a fixed one in e.
         chance = torch.where(batch.focus[:, None, None] < 0, 1.0, allowed.sum(3).clamp(min=1).log())
-        return ((logs + chance) * counted).sum(2)
+        return torch.sum((logs + chance) * counted, 2)
 
     def score(self, batch: Batch) -> Tensor:
         """Return the score of each target."""

@@ -1,0 +1,135 @@
+"""The planner's own terms, which are added to the scorers' verdict on a step. All are in nats."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from storyplanner.planner.casting import Casting
+from storyplanner.planner.inventory import things, topic
+from storyplanner.planner.proposal import Repertoire, Stage
+from storyplanner.planner.scorer import Scores
+from storyplanner.planner.setting import setting_words
+from storyplanner.planner.state import State
+
+WINDOW = 24  # events that scorers are shown
+
+_COMMON = 150  # occurrences past which a frame earns nothing more for being common
+_ENDING = 0.25  # the least that a frame must favour a story's last sentence to be an ending
+_FAINT = 0.6  # the longest that a setting's vector counts as, so that a long seed doesn't outweigh all else
+
+
+@dataclass
+class Weights:
+    """Set by reading plots from development seeds."""
+
+    # Of a frame
+    prior: float = 0.75  # it is common
+    weight: float = 3.0  # short accounts of a story tell it
+    setting: float = 1.2  # its words belong in the same stories as the seed's
+    seed: float = 0.3  # it would follow the seed itself
+    follows: float = 0.4  # the corpus has it soon after the last few events
+    change: float = 0.6  # it changes the story state
+    attempt: float = -1.0
+    position: float = 10.0  # it belongs at this point of a story
+    ending: float = 1.0
+    lead_up: float = 1.0  # it makes the next goal likelier
+    reuse: float = -2.0  # an earlier plot of this call has it
+    stale: float = -1.5  # the plot has had its thing already
+    # Of its cast
+    fit: float = 0.5
+    lead: float = 1.0  # the protagonist takes part
+    comeback: float = 1.0  # someone who has done little since they entered takes part
+    entrance: float = -0.5
+    monotony: float = -0.9  # the same subject, or the same subject and object, again
+    # Of its place in the chain of causes
+    consequence: float = 1.5  # the last steps made it possible
+    relapse: float = -4.0  # it opens again a trouble that was closed
+    trouble: float = 0.8  # it opens a trouble early, or closes one late
+
+
+WEIGHTS = Weights()
+
+
+class Taste:
+    """What one search prefers, given where it starts."""
+
+    def __init__(self, repertoire: Repertoire, start: State, seed_ratings: Scores | None, surprise: float) -> None:
+        self.repertoire, self.inventory, self.rules = repertoire, repertoire.inventory, repertoire.rules
+        words = setting_words(start.events[-WINDOW:], start.cast[-WINDOW:])
+        self.setting = self.inventory.setting.vector(words) / math.sqrt(max(len(words), 1))
+        self.setting /= max(float(np.linalg.norm(self.setting)), _FAINT) / _FAINT
+        standing = (
+            WEIGHTS.prior * (1.3 - surprise) * np.log(np.minimum(repertoire.counts, _COMMON))
+            + WEIGHTS.weight * np.minimum(repertoire.weight, 0.2)
+            + WEIGHTS.setting * np.minimum(repertoire.settings @ self.setting, 1.5)
+            + WEIGHTS.seed * (0 if seed_ratings is None else seed_ratings)
+            + WEIGHTS.change * repertoire.changes
+            + WEIGHTS.attempt * repertoire.attempts
+        )
+        self._standing = np.where(repertoire.usable, standing, -np.inf)
+        self._endings = (repertoire.ending >= _ENDING) & ~repertoire.attempts
+
+    def tire_of(self, topics: set[str]) -> None:
+        for name in topics:
+            same = [n for n in self.inventory.index.get(name, ()) if topic(self.inventory.events[n]) == name]
+            self._standing[same] += WEIGHTS.reuse
+
+    def of_frames(self, progress: float, desperate: bool) -> Scores:
+        """Return what each frame earns at a point of the plot. At the very end, only an ending will do."""
+        repertoire = self.repertoire
+        values = self._standing + WEIGHTS.position * (progress - 0.5) * (repertoire.position - 0.5)
+        if progress >= 1:
+            return np.asarray(
+                values + WEIGHTS.ending * repertoire.ending - np.where(self._endings, 0, 10 if desperate else np.inf)
+            )
+        return np.asarray(values - WEIGHTS.ending * np.maximum(repertoire.ending - _ENDING, 0) * 2 * (1 - progress))
+
+    def following(self, state: State) -> Scores:
+        recent = enumerate(state.events[:-4:-1])
+        return sum((self.inventory.following(event) * 0.6**age for age, event in recent), np.zeros(len(self._standing)))
+
+    def answering(self, state: State, earlier: State | None) -> Scores:
+        """Return what each frame would earn if the right characters took part in it, so that it gets proposed."""
+        values = np.zeros(len(self._standing))
+        for name, frames in self.repertoire.needing.items():
+            if known := state.facts.get(name):
+                news = earlier is None or not known <= earlier.facts.get(name, frozenset())
+                values[frames] = np.maximum(values[frames], 1 if news else 0.5)
+        return WEIGHTS.consequence * values
+
+    def of_casting(self, stage: Stage, casting: Casting, earlier: State | None, progress: float) -> float:
+        return sum(self._merits(stage, casting, earlier, progress))
+
+    def _merits(self, stage: Stage, casting: Casting, earlier: State | None, progress: float) -> Iterator[float]:
+        event, state, active = casting.event, stage.state, stage.active
+        entities = event.entities()
+        yield WEIGHTS.fit * casting.fit
+        yield WEIGHTS.lead * (active[0].id in entities if active else 0) * (1 + (progress >= 1))
+        yield WEIGHTS.stale * (not stage.planned_things.isdisjoint(things(event)))
+        if casting.newcomer is not None:
+            yield WEIGHTS.entrance * len(active) + 2 * (len(active) < 2)
+        else:
+            yield WEIGHTS.comeback * sum(entity != stage.lead and stage.appearances[entity] < 2 for entity in entities)
+        last: Sequence[list[int]] = [past.entities() for past in state.events[-2:] if past.subject is not None]
+        if event.subject is not None and len(active) > 1 and last:
+            yield WEIGHTS.monotony * (
+                (last[-1] == entities) + (len(last) > 1 and all(its[:1] == entities[:1] for its in last))
+            )
+        causes = [earlier is None or not earlier.holds(name, *terms) for name, terms in self.rules.causes(state, event)]
+        if causes:
+            yield WEIGHTS.consequence * (1 if any(causes) or progress >= 1 else 0.5)
+
+    def of_change(self, history: Sequence[State], after: State, progress: float) -> float:
+        """Return what a step earns by the troubles that it opens and closes. `history` ends just before it."""
+        open_before, open_after = self.rules.troubles_in(history[-1]), self.rules.troubles_in(after)
+        opened, closed = open_after - open_before, open_before - open_after
+        merit = WEIGHTS.relapse * any(state.holds(name, *terms) for name, terms in opened for state in history)
+        if opened and not closed:
+            merit += WEIGHTS.trouble * (
+                1 if not open_before and progress <= 0.6 else -0.5 if progress <= 0.7 else 2 - 4 * progress
+            )
+        elif closed and not opened:
+            merit += WEIGHTS.trouble * (4 * progress - 2)
+        return merit

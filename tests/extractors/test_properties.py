@@ -1,0 +1,61 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from storyplanner.extractors.cleaning import CleanText
+from storyplanner.planner.story import names_only
+
+PIECES = [
+    "Ada",
+    "Ben",
+    "(Tom)",
+    "[1]",
+    "**",
+    "_",
+    "#",
+    ">",
+    '"',
+    "'",
+    "“",
+    "”",
+    ",",
+    ".",
+    "!",
+    "and",
+    "who",
+    "that",
+    "was",
+    "not",
+    "to",
+    "kills",
+    "gave",
+    "he",
+    "her",
+    "they",
+    "it",
+    "I",
+    "you",
+    "said",
+    "Mr.",
+    "é",
+    "é",
+    "-",
+]
+texts = st.lists(st.sampled_from([*PIECES, "\n", "\n\n", "\r\n", "\t"]), max_size=30).map(" ".join) | st.text(
+    max_size=40
+)
+
+
+@given(texts)
+def test_each_clean_letter_maps_back_to_itself(text):
+    clean = CleanText(text)
+    for offset, character in enumerate(clean.text):
+        if character.isascii() and character.isalnum():
+            assert text[clean.source(offset)] == character or not text[clean.source(offset)].isascii()
+
+
+@given(text=texts)
+def test_any_text_gives_a_whole_story(read, text):
+    story = read(text)
+    assert names_only(len(story.cast), story.events, story.cast)
+    assert all(0 <= m.start < m.end <= len(text) for member in story.cast for m in member.mentions)
+    assert all(event.sentence < len(story.sentences) for event in story.events)
