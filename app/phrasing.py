@@ -17,6 +17,7 @@ MAX_SEED_WORDS = 20_000
 
 _CALL = re.compile(r"(?:(not\b)? ?([a-z]+)?: )?([a-z][a-z -]{0,40})\(([^()]*)\)[ \t]*[;.,\n]?\s*")
 _PREPOSITION = re.compile(r"(to|with|in|for|from|on|at|into|of|as|about|against|off|through|over|out of) (.+)")
+_DETERMINERS = ("a", "an", "the", "my", "his", "her", "their", "our")
 _PERSONS = {"I": 1, "we": 1, "you": 2}
 
 
@@ -78,6 +79,26 @@ def explicit_events(text: str) -> Story | None:
     return Story("seed", cast=tuple(cast.values()), events=tuple(events))
 
 
+def _recased(text: str) -> str:
+    """Give capitals to a text that was typed all in one case, since names are told by them."""
+    from spacy.lang.en.stop_words import STOP_WORDS
+
+    from storyplanner.extractors.lexicon import name_traits
+    from storyplanner.extractors.words import parts_of_speech
+
+    if not (text.islower() or text.isupper()) or not text.isascii():
+        return text
+
+    def word(match: re.Match[str]) -> str:
+        before = text[max(match.start() - 6, 0) : match.start()].lower().split() or [""]
+        common = parts_of_speech(match[0]) - {"NOUN"} or match[0] in STOP_WORDS or before[-1] in _DETERMINERS
+        named = match[0] == "i" or (name_traits(match[0]) and not common)
+        opens = before[-1][-1:] in ".!?"
+        return match[0].capitalize() if opens or named else match[0]
+
+    return re.sub(r"(?<!')\b[a-z]+", word, text.lower())
+
+
 class Phrasing:
     def __init__(self, extractor: Extractor) -> None:
         self.extractor = extractor
@@ -87,7 +108,7 @@ class Phrasing:
 
         def sorted_out(text: str) -> Story | Document | StoryplannerError:
             try:
-                return explicit_events(checked(text, what)) or Document(what, storable(text))
+                return explicit_events(checked(text, what)) or Document(what, _recased(storable(text)))
             except StoryplannerError as error:
                 return error
 

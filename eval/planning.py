@@ -24,7 +24,7 @@ def planning_questions(stories: Iterable[Story], count: int, seed: int) -> Quest
     for story, index in at_most([(story, index) for story, index in pool if index], count, rng):
         before, answer = story.events[max(index - rng.randint(1, _LONGEST_CONTEXT), 0) : index], story.events[index]
         verbs = {event.verb for event in before}
-        if answer.verb in verbs:
+        if answer.verb in verbs or not set(mentioned([answer])) <= set(mentioned(before)):
             continue
         order = mentioned([*before, answer])
         cast, ids = renumbered(story.cast, order), {old: new for new, old in enumerate(order)}

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from storyplanner.extractors import model
 from storyplanner.extractors.cleaning import CleanText
+from storyplanner.extractors.lexicon import noun_traits
 from storyplanner.extractors.quotes import mark_quotes
 from storyplanner.extractors.tokens import Parse, Token
-from storyplanner.extractors.words import GRAMMAR, finite_tag, lemma
+from storyplanner.extractors.words import GRAMMAR, finite_tag, lemma, parts_of_speech
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -44,18 +45,38 @@ def _chunks(text: str) -> Iterator[tuple[int, str]]:
         start = end
 
 
+def _is_coordinated_verb(token: Token, sentence: Sequence[Token]) -> bool:
+    """Whether a bare plural is really the verb in "kills Ben and flees"."""
+    if token.dep != "conj" or token.tag != "NNS" or sentence[token.i - sentence[0].i - 1].lower != "and":
+        return False
+    first = token.head
+    single = first.tag == "NNP" or (first.tag == "NN" and first.child("det") is not None)
+    return (
+        single
+        and first.dep == "dobj"
+        and first.head.tag == "VBZ"
+        and finite_tag(token.lower) == "VBZ"
+        and token.lemma in GRAMMAR["intransitive"]
+    )
+
+
 def _missed_verb(sentence: Sequence[Token]) -> tuple[Token, str] | None:
-    """Return the word that must be the verb of a sentence that seems to have none, and its tag."""
+    """Return the word that must be the verb of a sentence but wasn't parsed as one, and its tag."""
     root = next(token for token in sentence if token.head is token)
     if len(sentence) > _LONGEST_MENDED:
         return None
-    if root.is_verb or root.tag == "MD":
+    only_a_noun = parts_of_speech(root.lower) == {"NOUN"}
+    if (root.is_verb and not only_a_noun) or root.tag == "MD":
+        if last := next((token for token in sentence[2:] if _is_coordinated_verb(token, sentence)), None):
+            return last, "VBZ"
         odd = root.child("aux")  # as in "Ada plans/aux revenge/verb"
         return (odd, odd.tag) if odd and odd.tag in ("VBZ", "VBD") and odd.lemma not in GRAMMAR["auxiliaries"] else None
     if sentence[-1].text not in ".!" and len(sentence) > 5:
         return None
     for before, token in pairwise(sentence):
-        follows_noun = before.is_noun or before.tag in ("PRP", "RB") or before.text.istitle()
+        follows_noun = (
+            before.is_noun or before.tag in ("PRP", "RB") or before.text.istitle() or bool(noun_traits(before.lower))
+        )
         if follows_noun and before.tag not in ("DT", "PRP$", "IN") and token.text.islower():
             tag = finite_tag(token.lower)
             plural = before.lower.endswith("s") or before.lower in ("i", "we", "you", "they")
@@ -125,7 +146,7 @@ class Parser:
         _link(tokens[first:], doc)
 
     def _mend(self, sentences: list[list[Token]]) -> None:
-        """Parse each verbless sentence again with an unmistakable verb in its verb's place, and keep that analysis."""
+        """Parse a sentence again with an unmistakable verb in a missed one's place, and keep that analysis."""
         from spacy.tokens import Doc
 
         missed = [(sentence, *found) for sentence in sentences if (found := _missed_verb(sentence))]
@@ -138,7 +159,7 @@ class Parser:
             for sentence, verb, tag in missed
         )
         for (sentence, verb, _), doc in zip(missed, self.nlp.pipe(docs), strict=True):
-            if doc[verb.i - sentence[0].i].dep_ == "ROOT":
+            if doc[verb.i - sentence[0].i].dep_ in ("ROOT", "conj"):
                 for token, again in zip(sentence, doc, strict=True):
                     token.tag, token.dep, token.children = again.tag_, again.dep_, []
                     token.lemma = lemma(token.lower, token.tag)

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from heapq import nlargest
-from itertools import product
+from itertools import permutations, product
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from storyplanner.planner.story import Argument, Event, Member, Oblique
 
 _WORST_FIT = -0.8  # nats: below this, the corpus says that such a character hardly ever has the part
 _WORST_ENTRANCE = -2.5
+_NEWCOMERS = 3  # offered for one slot
 _WEAKEST_ROLE = 0.03
 
 
@@ -46,8 +48,9 @@ def bind(event: Event, members: Sequence[Member]) -> Event:
 class Caster:
     def __init__(self, inventory: Inventory) -> None:
         self.inventory = inventory
+        self.fit = lru_cache(50_000)(self._fit)
 
-    def fit(self, slot: Slot, member: Member, lead: bool = False) -> float:
+    def _fit(self, slot: Slot, member: Member, lead: bool = False) -> float:
         """Return how much likelier such a character is in this slot than in the average one, in nats.
 
         Whoever the story is about is treated as a named person would be, whatever they are called.
@@ -68,6 +71,12 @@ class Caster:
             skew = slot.female / usual.female if female else (1 - slot.female) / (1 - usual.female)
             ratio *= min(skew * 4, 1)  # only what is nearly impossible counts, such as a man giving birth
         return min(math.log(max(ratio, 1e-9)), 1.0)
+
+    def with_strangers(self, frame: Frame, cast: Sequence[Member], lead: Member | None) -> Iterator[Casting]:
+        """Yield a frame cast with the lead and a stranger, for a goal that no one else suits."""
+        stranger = Member(len(cast), "stranger", noun="stranger")
+        for members in permutations([stranger] if lead is None else [lead, stranger], len(frame.slots)):
+            yield Casting(bind(frame.event, members), stranger if stranger in members else None, -4.0)
 
     def newcomers(self, slot: Slot, cast: Sequence[Member], partner: Member | None) -> Iterator[tuple[Member, float]]:
         """Yield who might enter in a slot. A father or a boss is `partner`'s."""
@@ -108,7 +117,7 @@ class Caster:
                     (member, entrance + welcome(member)) for member, entrance in self.newcomers(slot, cast, partner)
                 )
                 for member, entrance in nlargest(
-                    2, (pair for pair in rated if pair[1] > _WORST_ENTRANCE), itemgetter(1)
+                    _NEWCOMERS, (pair for pair in rated if pair[1] > _WORST_ENTRANCE), itemgetter(1)
                 ):
                     members = [member] if partner is None else [member, partner][:: 1 if place == 0 else -1]
                     yield Casting(bind(frame.event, members), member, fit + entrance)

@@ -74,7 +74,7 @@ class Pathfinder:
             ):
                 continue
             parts = parts_of(frame.event)
-            for rule in rules.applying(frame.event, parts):
+            for rule in rules.applying(frame.event):
                 if "*" in rule.verbs and not frame.event.verb.startswith(("meet", "befriend")):
                     continue  # what any event between two people does, meeting does most plainly
                 taken[rule] += 1

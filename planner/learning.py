@@ -37,8 +37,8 @@ def _hollow(key: Key) -> bool:
         return True
     if key.verb == "be" and key.oblique is None:
         return key.adjective not in WORDS["states"]
-    if isinstance(key.object, Thing) or isinstance(key.oblique, Thing):
-        return False
+    if nouns := [filler.word for filler in (key.object, key.oblique) if isinstance(filler, Thing)]:
+        return f"{key.verb}:{nouns[0]}" in WORDS["broken_things"]
     others = iter("BC")
     words = ["" if key.active else "be", key.verb, key.adjective, next(others) if key.active and key.object else ""]
     if " ".join(filter(None, [*words, key.preposition, next(others) if key.oblique else ""])) in WORDS["broken"]:
@@ -178,7 +178,9 @@ def _wording(thing: Thing, marks: Counter[tuple[str, object]], count: int) -> tu
     indefinite = "a" if marks["form", "a"] and not thing.plural else ""
     if form == "the" and marks["form", indefinite] >= count * (0.2 if indefinite else 0.3):
         form = indefinite
-    given = form == "the" and marks["given", True] > count * 0.4
+    given = form not in ("a", "") and (
+        thing.word not in WORDS["always_there"] or (form == "the" and marks["given", True] > count * 0.3)
+    )
     owner = form if isinstance(form, int) else None
     determiner = "'s" if isinstance(form, int) else str(form)
     return Argument(thing.word, None, thing.plural, determiner, owner, "", modifier), given

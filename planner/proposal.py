@@ -12,7 +12,7 @@ from storyplanner.planner.casting import Caster, Casting
 from storyplanner.planner.frames import Frame
 from storyplanner.planner.goals import Pattern, avoids
 from storyplanner.planner.inventory import Inventory, things
-from storyplanner.planner.rules import RuleBook, parts_of
+from storyplanner.planner.rules import RuleBook
 from storyplanner.planner.scorer import Scores
 from storyplanner.planner.setting import setting_words
 from storyplanner.planner.state import State
@@ -38,20 +38,30 @@ class Repertoire:
         self.senses = [rules.sense(event) for event in inventory.events]
         vectors = [inventory.setting.vector(setting_words([event])) for event in inventory.events]
         self.settings = np.array(vectors).reshape(len(vectors), inventory.setting.vectors.shape[1])
+        self.topics = self.settings / np.maximum(np.linalg.norm(self.settings, axis=1, keepdims=True), 1e-9)
         self.counts, self.position, self.ending, self.weight = map(
             inventory.column, ("count", "position", "ending", "weight")
         )
         self.attempts = np.array([bool(event.modality) for event in inventory.events], dtype=bool)
         self.changes = np.zeros(len(self.usable))
+        self._needs: dict[frozenset[str], list[int]] = {}
         self.needing: dict[str, list[int]] = {}  # the frames that a fact can be the cause of
         for number, event in enumerate(inventory.events):
-            for rule in rules.applying(event, parts_of(event)):
+            for rule in rules.applying(event):
+                for need in () if rule.when else rule.needs:
+                    if (names := frozenset(fact.name for fact in need)).isdisjoint(rules.background):
+                        self._needs.setdefault(names, []).append(number)
                 self.changes[number] += not event.modality and any(
                     f.name not in rules.background for f in (*rule.adds, *rule.removes)
                 )
                 for name in {fact.name for need in rule.needs for fact in need if not rule.when} - rules.background:
                     self.needing.setdefault(name, []).append(number)
+        self.explained = {inventory.events[number] for numbers in self.needing.values() for number in numbers}
         self.changes = np.minimum(self.changes, 1)
+
+    def out_of_reach(self, state: State) -> list[int]:
+        """Return the frames that need a fact that holds of no one, which saves casting them."""
+        return [number for names, numbers in self._needs.items() if names.isdisjoint(state.facts) for number in numbers]
 
     def barred(self, event: Event) -> str | None:
         """Return the blocked word in an event, if there is one."""
@@ -77,6 +87,7 @@ class Stage:
 
     def __post_init__(self) -> None:
         state, rules = self.state, self.repertoire.rules
+        self._entered = cache(lambda newcomer: rules.enter(state, [newcomer]))
         self._welcomes = cache(self._welcome)
         recent = state.events[-self.memory :]
         self._spent = {
@@ -89,7 +100,9 @@ class Stage:
         mine = state.events[len(state.events) - min(self.planned, self.memory) :]
         uses = Counter(word for event in mine for word in things(event))
         self.planned_things = set(uses)
-        self._worn = {word for word, count in uses.items() if count >= _THING_USES}.union(*map(things, mine[-1:]))
+        self._worn = {word for word, count in uses.items() if count >= _THING_USES}.union(
+            *map(things, state.events[-1:])
+        )
         seen = [entity for event in reversed(state.events[-30:]) for entity in event.entities()]
         self.appearances = Counter(seen)
         waiting = [member.id for member in reversed(state.cast) if member.id not in seen]
@@ -108,7 +121,7 @@ class Stage:
         rules = self.repertoire.rules
         return (
             _gist(event) not in self._done
-            and rules.allows(rules.enter(self.state, [newcomer] if newcomer else []), event)
+            and rules.allows(self._entered(newcomer) if newcomer else self.state, event)
             and not any(avoids(pattern, event, rules) for pattern in self.avoid)
         )
 
@@ -123,7 +136,7 @@ class Stage:
 
     def castings(self, frame: Frame) -> Iterator[Casting]:
         """Yield each way to cast a frame, whether or not the rules allow it."""
-        if not frame.given or self._known.issuperset(things(frame.event)):
+        if not frame.given or self._known.issuperset(things(frame.event)) or frame.event in self.repertoire.explained:
             welcome = self._welcomes if self.welcoming or not self.active else None
             yield from self.repertoire.caster.castings(frame, self.state.cast, [*self.active, *self.mourned], welcome)
 
@@ -131,6 +144,8 @@ class Stage:
         """Return up to about `budget` events with their frames' numbers, from the best-rated frames."""
         repertoire = self.repertoire
         found: list[tuple[int, Casting]] = []
+        ratings = ratings.copy()
+        ratings[repertoire.out_of_reach(self.state)] = -np.inf
         scanned = len(ratings) if thorough else min(budget * _SCANNED, len(ratings))
         best = np.argpartition(-ratings, scanned - 1)[:scanned] if scanned else np.zeros(0, int)
         for number in best[np.argsort(-ratings[best], kind="stable")].tolist():

@@ -4,6 +4,7 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -17,8 +18,9 @@ from storyplanner.planner.story import Event, Member
 
 Check = Callable[[State, Event], bool]
 Parts = dict[str, Term]
+Claim = tuple[str, tuple[Term, ...]]  # a fact about particular characters and things
 
-_TERMS = ("S", "O", "A", "P", "T", "*")
+_TERMS = ("S", "O", "A", "P", "T", "W", "*")
 
 
 class Fact(NamedTuple):
@@ -81,7 +83,21 @@ class Unmet(NamedTuple):
 
     rule: Rule
     wanted: bool
-    facts: tuple[tuple[str, tuple[Term, ...]], ...]
+    facts: tuple[Claim, ...]
+
+
+class _Bound(NamedTuple):
+    """A rule's conditions for one event."""
+
+    rule: Rule
+    when: tuple[Claim, ...]
+    forbids: tuple[Claim, ...]
+    needs: list[tuple[Claim, ...]]
+
+
+def _claims(facts: Iterable[Fact], parts: Parts) -> tuple[Claim, ...]:
+    """Bind facts to an event's parts, leaving out any about a part that it lacks."""
+    return tuple((fact.name, terms) for fact in facts if (terms := fact.bind(parts)))
 
 
 def _words(text: str) -> frozenset[str]:
@@ -114,6 +130,8 @@ def parts_of(event: Event) -> Parts:
             parts[term] = argument.entity
     if event.object is not None and event.object.entity is None:
         parts["T"] = event.object.word
+    if event.obliques and event.obliques[0].argument.entity is None:
+        parts["W"] = event.obliques[0].argument.word
     parts.update(zip("AP", event.entities(), strict=False))
     return parts
 
@@ -160,19 +178,22 @@ class RuleBook:
         for rule in self.rules:
             for key in rule.verbs:
                 self._by_key[key].append(rule)
+        self._bound = lru_cache(20_000)(self._bind)
+        self.sense = lru_cache(20_000)(self._sense)
         self._applying: dict[tuple[object, ...], list[Rule]] = {}
 
     def knows(self, predicate: str) -> bool:
         """Whether any rule names a predicate."""
         return predicate in self._by_key
 
-    def sense(self, event: Event) -> str:
+    def _sense(self, event: Event) -> str:
         """Return a name that near-synonyms share."""
         keys = keys_of(event)
         return next((self.synonyms[key] for key in reversed(keys) if key in self.synonyms), keys[0])
 
-    def applying(self, event: Event, parts: Parts) -> list[Rule]:
-        keys = keys_of(event)
+    def applying(self, event: Event) -> list[Rule]:
+        """Return the rules that name an event and whose parts it has, whatever the state."""
+        keys, parts = keys_of(event), parts_of(event)
         if (rules := self._applying.get((keys, *parts))) is None:
             named = dict.fromkeys(rule for key in ("*", *keys) for rule in self._by_key.get(key, ()))
             rules = self._applying[keys, *parts] = [
@@ -182,33 +203,37 @@ class RuleBook:
             ]
         return rules
 
-    def _in_force(self, state: State, event: Event, parts: Parts) -> list[Rule]:
-        return [
-            rule
-            for rule in self.applying(event, parts)
-            if not rule.when
-            or all((terms := fact.bind(parts)) and state.holds(fact.name, *terms) for fact in rule.when)
-        ]
+    def _bind(self, event: Event) -> list[_Bound]:
+        parts = parts_of(event)
+        bound = (
+            _Bound(
+                rule,
+                _claims(rule.when, parts),
+                _claims(rule.forbids, parts),
+                [_claims(need, parts) for need in rule.needs],
+            )
+            for rule in self.applying(event)
+        )
+        return [each for each in bound if len(each.when) == len(each.rule.when)]
+
+    def _in_force(self, state: State, event: Event) -> list[_Bound]:
+        return [b for b in self._bound(event) if not b.when or all(state.holds(name, *terms) for name, terms in b.when)]
 
     def unmet(self, state: State, event: Event) -> Iterator[Unmet]:
         """Yield what keeps an event from happening now. An attempt needs what the deed would."""
-        parts = parts_of(event)
-        for rule in self._in_force(state, event, parts):
-            for fact in rule.forbids:
-                if fact.name in state.facts and (terms := fact.bind(parts)) and state.holds(fact.name, *terms):
-                    yield Unmet(rule, False, ((fact.name, terms),))
-            for options in rule.needs:
-                bound = tuple((fact.name, terms) for fact in options if (terms := fact.bind(parts)))
-                if not any(state.holds(name, *terms) for name, terms in bound):
-                    yield Unmet(rule, True, bound)
+        facts = state.facts
+        for rule, _, forbids, needs in self._in_force(state, event):
+            for name, terms in forbids:
+                if name in facts and state.holds(name, *terms):
+                    yield Unmet(rule, False, ((name, terms),))
+            for options in needs:
+                if not any(name in facts and state.holds(name, *terms) for name, terms in options):
+                    yield Unmet(rule, True, options)
 
-    def causes(self, state: State, event: Event) -> Iterator[tuple[str, tuple[Term, ...]]]:
-        """Yield the facts that meet an event's needs, less those that are mere background."""
-        parts = parts_of(event)
-        for rule in self._in_force(state, event, parts):
-            for fact in (fact for need in rule.needs for fact in need if fact.name not in self.background):
-                if (terms := fact.bind(parts)) and state.holds(fact.name, *terms):
-                    yield fact.name, terms
+    def causes(self, state: State, event: Event) -> list[Claim]:
+        """Return the facts that meet an event's needs, less those that are mere background."""
+        claims = (claim for bound in self._in_force(state, event) for need in bound.needs for claim in need)
+        return [(name, terms) for name, terms in claims if name not in self.background and state.holds(name, *terms)]
 
     def allows(self, state: State, event: Event) -> bool:
         if next(self.unmet(state, event), None) is not None:
@@ -222,7 +247,7 @@ class RuleBook:
         """Whether someone can enter the story: a second husband can't."""
         parts = self._role_parts(member)
         facts = (fact for rule in self._roles if member.noun in rule.verbs for fact in rule.forbids)
-        return not any((terms := fact.bind(parts)) and state.holds(fact.name, *terms) for fact in facts)
+        return not any(state.holds(name, *terms) for name, terms in _claims(facts, parts))
 
     def enter(self, state: State, members: Sequence[Member]) -> State:
         """Return the state with more cast members, and with what their roles imply."""
@@ -243,12 +268,12 @@ class RuleBook:
         facts = state.facts
         if not (event.modality or event.negated or event.quoted):
             facts, parts = dict(facts), parts_of(event)
-            rules = self._in_force(state, event, parts)
+            rules = [bound.rule for bound in self._in_force(state, event)]
             self._change(facts, [fact for rule in rules for fact in rule.removes], parts, False)
             self._change(facts, [fact for rule in rules for fact in rule.adds], parts, True)
         return State(state.cast, (*state.events, event), facts)
 
-    def troubles_in(self, state: State) -> set[tuple[str, tuple[Term, ...]]]:
+    def troubles_in(self, state: State) -> set[Claim]:
         """Return the unresolved troubles of the living."""
         return {
             (name, terms)

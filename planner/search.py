@@ -170,6 +170,7 @@ class Search:
         frames = [
             inventory.frames[n] for n in inventory.index.get(pattern.event.predicate, ()) if self.repertoire.usable[n]
         ]
+        lead = next(iter(stage.active), None)
         options = [
             (
                 c.fit
@@ -180,13 +181,13 @@ class Search:
                 c,
             )
             for frame in [frame for frame in frames if not frame.event.modality][:12]
-            for c in stage.castings(frame)
+            for c in (*stage.castings(frame), *self.repertoire.caster.with_strangers(frame, state.cast, lead))
             if not any(avoids(unwanted, c.event, self.rules) for unwanted in self.request.avoid)
         ]
         ranked = [casting for _, casting in sorted(options, key=lambda option: -option[0])]
         if not ranked:
             raise StoryplannerError(f"{pattern.text!r} is impossible: no one in this story can take the part.")
-        for casting in ranked[:30]:
+        for casting in ranked:
             entered = self.rules.enter(state, list(filter(None, [casting.newcomer])))
             if self.pathfinder().route(entered, casting.event, spare, self.request.avoid) is not None:
                 return casting
@@ -235,7 +236,7 @@ class Search:
         options: list[list[_Option]] = []
         for index, path in enumerate(beam):
             follows = self.taste.following(path.state)
-            own = standing + WEIGHTS.follows * follows
+            own = standing + WEIGHTS.follows * follows + self.taste.dwelling(path.state, self.request.done + path.steps)
             if path.targets:
                 own = own + WEIGHTS.lead_up * (0.3 + 0.7 * progress) * self._lead_up(
                     path.targets[0].event, path.state.cast
@@ -298,7 +299,7 @@ class Search:
             scores = self.jury.scores(contexts, offered)
             columns = {spec: np.round(values, 4).tolist() for spec, values in scores.items()}
             for index, (option, verdict) in enumerate(zip(flat, self.jury.verdict(scores).tolist(), strict=True)):
-                option.gain += verdict
+                option.gain += WEIGHTS.verdict * verdict
                 option.scores = {spec: column[index] for spec, column in columns.items()}
         return sorted(flat, key=lambda option: -option.path.total - option.gain)
 

@@ -17,6 +17,7 @@ WINDOW = 24  # events that scorers are shown
 
 _COMMON = 150  # occurrences past which a frame earns nothing more for being common
 _ENDING = 0.25  # the least that a frame must favour a story's last sentence to be an ending
+_NEAR = 0.55  # the cosine above which two events are on one topic
 _FAINT = 0.6  # the longest that a setting's vector counts as, so that a long seed doesn't outweigh all else
 
 
@@ -24,6 +25,7 @@ _FAINT = 0.6  # the longest that a setting's vector counts as, so that a long se
 class Weights:
     """Set by reading plots from development seeds."""
 
+    verdict: float = 1.5  # the scorers' own
     # Of a frame
     prior: float = 0.75  # it is common
     weight: float = 3.0  # short accounts of a story tell it
@@ -36,16 +38,20 @@ class Weights:
     ending: float = 1.0
     lead_up: float = 1.0  # it makes the next goal likelier
     reuse: float = -2.0  # an earlier plot of this call has it
+    dwelling: float = -4.0  # it is on the same narrow topic as the last steps
     stale: float = -1.5  # the plot has had its thing already
     # Of its cast
     fit: float = 0.5
     lead: float = 1.0  # the protagonist takes part
     comeback: float = 1.0  # someone who has done little since they entered takes part
+    company: float = 1.2  # two characters meet in it, after steps with one
     entrance: float = -0.5
     monotony: float = -0.9  # the same subject, or the same subject and object, again
     # Of its place in the chain of causes
     consequence: float = 1.5  # the last steps made it possible
     relapse: float = -4.0  # it opens again a trouble that was closed
+    anticlimax: float = -2.0  # it closes the last open trouble with much of the plot to go
+    unmotivated: float = -1.5  # it has no agent and no cause
     trouble: float = 0.8  # it opens a trouble early, or closes one late
 
 
@@ -90,6 +96,14 @@ class Taste:
         recent = enumerate(state.events[:-4:-1])
         return sum((self.inventory.following(event) * 0.6**age for age, event in recent), np.zeros(len(self._standing)))
 
+    def dwelling(self, state: State, planned: int) -> Scores:
+        """Return what each frame loses by staying on the topic of the last planned steps: "gets money, saves money"."""
+        values = np.zeros(len(self._standing))
+        for event in state.events[len(state.events) - min(planned, 3) :]:
+            vector = self.inventory.setting.vector(setting_words([event]))
+            values += np.maximum(self.repertoire.topics @ vector / max(float(np.linalg.norm(vector)), 1e-9) - _NEAR, 0)
+        return WEIGHTS.dwelling * values
+
     def answering(self, state: State, earlier: State | None) -> Scores:
         """Return what each frame would earn if the right characters took part in it, so that it gets proposed."""
         values = np.zeros(len(self._standing))
@@ -107,17 +121,22 @@ class Taste:
         entities = event.entities()
         yield WEIGHTS.fit * casting.fit
         yield WEIGHTS.lead * (active[0].id in entities if active else 0) * (1 + (progress >= 1))
+        if active and active[0].id not in entities and not any(past.role(active[0].id) for past in state.events[-1:]):
+            yield -2 * WEIGHTS.lead
         yield WEIGHTS.stale * (not stage.planned_things.isdisjoint(things(event)))
         if casting.newcomer is not None:
             yield WEIGHTS.entrance * len(active) + 2 * (len(active) < 2)
         else:
             yield WEIGHTS.comeback * sum(entity != stage.lead and stage.appearances[entity] < 2 for entity in entities)
+        yield WEIGHTS.company * (len(entities) > 1) * sum(len(past.entities()) < 2 for past in state.events[-2:]) / 2
         last: Sequence[list[int]] = [past.entities() for past in state.events[-2:] if past.subject is not None]
         if event.subject is not None and len(active) > 1 and last:
             yield WEIGHTS.monotony * (
                 (last[-1] == entities) + (len(last) > 1 and all(its[:1] == entities[:1] for its in last))
             )
         causes = [earlier is None or not earlier.holds(name, *terms) for name, terms in self.rules.causes(state, event)]
+        if not causes and event.subject is None:
+            yield WEIGHTS.unmotivated
         if causes:
             yield WEIGHTS.consequence * (1 if any(causes) or progress >= 1 else 0.5)
 
@@ -128,8 +147,8 @@ class Taste:
         merit = WEIGHTS.relapse * any(state.holds(name, *terms) for name, terms in opened for state in history)
         if opened and not closed:
             merit += WEIGHTS.trouble * (
-                1 if not open_before and progress <= 0.6 else -0.5 if progress <= 0.7 else 2 - 4 * progress
+                0.3 if not open_before and progress <= 0.5 else -1 if progress <= 0.7 else 2 - 4.5 * progress
             )
         elif closed and not opened:
-            merit += WEIGHTS.trouble * (4 * progress - 2)
+            merit += WEIGHTS.trouble * (4 * progress - 2) + WEIGHTS.anticlimax * (not open_after and progress < 0.8)
         return merit

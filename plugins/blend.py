@@ -40,6 +40,7 @@ Weights = dict[Term, dict[str, float]]
 PLANNING = "planning"
 _FEWEST_QUESTIONS = 100
 _LEAST_GAIN = 0.002  # nats a question
+_LEAST_PLANNING_GAIN = 0.01  # more, since a writer waits for every part to load and to answer
 _LEAST_TOTAL_GAIN = 3.0  # nats in all, which chance seldom gives
 
 
@@ -63,7 +64,7 @@ def _softmax_fit(features: Array, answers: Array) -> tuple[Array, float]:
     return result.x, float(result.fun)
 
 
-def fit_weights(columns: Mapping[tuple[Term, str], Scores], answers: Array) -> Weights:
+def fit_weights(columns: Mapping[tuple[Term, str], Scores], answers: Array, least: float = _LEAST_GAIN) -> Weights:
     """Fit all the columns, then drop the least useful for as long as the fit hardly suffers."""
     scales = {key: float(np.sqrt(values.var(axis=1).mean())) for key, values in columns.items()}
     keys = [key for key, scale in scales.items() if scale > 1e-9]
@@ -73,7 +74,7 @@ def fit_weights(columns: Mapping[tuple[Term, str], Scores], answers: Array) -> W
 
     while len(keys) > 1:
         losses = [fit([other for other in keys if other != key])[1] for key in keys]
-        if min(losses) - fit(keys)[1] > max(_LEAST_GAIN * len(answers), _LEAST_TOTAL_GAIN):
+        if min(losses) - fit(keys)[1] > max(least * len(answers), _LEAST_TOTAL_GAIN):
             break
         del keys[int(np.argmin(losses))]
     weights: Weights = {}
@@ -100,7 +101,8 @@ class Blend(Scorer):
         for task, build in track(training.trials.items(), "Blending", unit="tasks"):
             trial = build()
             if len(trial.answers) >= _FEWEST_QUESTIONS:
-                self.weights[task] = fit_weights(self._columns(task, trial), trial.answers)
+                least = _LEAST_PLANNING_GAIN if task == PLANNING else _LEAST_GAIN
+                self.weights[task] = fit_weights(self._columns(task, trial), trial.answers, least)
             elif task in inherited:
                 self.weights[task] = {
                     term: {spec: weight for spec, weight in parts.items() if spec in self.others}

@@ -1,6 +1,5 @@
 """What the two torch scorers share: choosing a device and precision, and storing weights."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -29,8 +28,6 @@ def fast_precision(device: torch.device) -> Any:
     """Return a context that multiplies in bfloat16 where the hardware does, and changes nothing elsewhere."""
     if device.type == "cuda":
         return torch.autocast("cuda", torch.bfloat16, enabled=torch.cuda.is_bf16_supported())
-    # oneDNN compiles a kernel for each shape, and by default keeps too few of them for batches of varying size.
-    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "20000")
     native = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
     return torch.autocast("cpu", torch.bfloat16, enabled=device.type == "cpu" and native)
 

@@ -114,6 +114,10 @@ class Model:
         results = np.zeros((len(contexts), len(vectors)), np.float32)
         for part, batch in self._batches([context.replace(focus=None, encoding=None) for context in contexts]):
             query, _, returning = network.queries(self._last_states(batch), batch.progress[:, 0])
-            back = network.first_seen(batch.events)[:, keys] <= batch.events.shape[1]
-            results[part] = (query @ vectors.T + (back * (gains + 0.3 * returning[:, None])).sum(-1)).numpy()
+            values = query @ vectors.T
+            # Few frames have a word that comes back, so only theirs are looked at.
+            back = network.first_seen(batch.events).index_select(1, keys.flatten()) <= batch.events.shape[1]
+            row, column = back.nonzero(as_tuple=True)
+            values.index_put_((row, column // 4), gains.flatten()[column] + 0.3 * returning[row, column % 4], True)
+            results[part] = values.numpy()
         return results[:, : len(frames)]

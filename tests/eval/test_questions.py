@@ -89,11 +89,10 @@ def test_the_papers_protocol_leaks_entities_and_nothing_else(noise, registry):
     asked = mcnc_questions(noise, (), "paper", 8, 500, 0)
     assert outcomes(asked, registry.scorer("overlap"))[0].mean() > 0.25
     for question in asked.questions:
-        marks = {
-            (e.tense, e.sentence, e.quoted, e.surface, e.subject)
-            for e in (*question.context.events, *sum(question.choices, ()))
-        }
-        assert len(marks) == 1 and not any(member.mentions for member in question.context.cast)
+        events = (*question.context.events, *sum(question.choices, ()))
+        assert {(e.tense, e.sentence, e.quoted, e.surface) for e in events} == {("", 0, False, "")}
+        assert len({a for e in events for a in e.arguments() if a.entity == 0}) == 1
+        assert not any(member.mentions for member in question.context.cast)
 
 
 @pytest.mark.parametrize(
@@ -119,7 +118,9 @@ def test_mcnc_questions_follow_the_rules(noise):
     for question in asked.questions:
         verbs = [event.verb for (event,) in question.choices]
         assert len(question.context.events) == 5 and len(set(verbs)) == 5
-        assert set(stop).isdisjoint([*question.context.tokens(), *(f"{verb}:subj" for verb in verbs)])
+        assert set(stop).isdisjoint(
+            [*question.context.tokens(), *(event.predicate_gr(0) for (event,) in question.choices)]
+        )
 
 
 def test_a_shuffle_always_differs_and_a_uniform_story_is_no_question():

@@ -49,6 +49,11 @@ def test_the_length_is_met(planner, length):
     assert len(set(planned(graph, graph.plots[0]))) == length
 
 
+@pytest.mark.parametrize("seed", ["ada robbed a bank with tom", "ADA ROBBED A BANK WITH TOM."])
+def test_a_seed_typed_in_one_case(planner, seed):
+    assert [member.name for member in planner.generate(seed, plots=1, length=1).step(0).cast] == ["Ada", "Tom"]
+
+
 def test_tense_and_person_follow_the_seed(planner):
     graph = planner.generate("I lost my job.", plots=1)
     text = " ".join(graph.sentences(graph.plots[0]))

@@ -22,9 +22,10 @@ def test_every_built_in_scorer_conforms(name, registry, tmp_path):
 class TestTheExamplePlugin(ScorerSuite):
     spec = "causal-lm:model=distilbert/distilgpt2"
     plugins = (EXAMPLE,)
-    test_conformance = pytest.mark.parametrize("check", ["batch independence", "empty context", "unknown words"])(
-        lambda self, check: ScorerSuite.test_conformance(self, check)
-    )
+
+    @pytest.mark.parametrize("check", ["batch independence", "empty context", "unknown words"])
+    def test_conformance(self, check):
+        super().test_conformance(check)
 
 
 def batched(score):

@@ -29,7 +29,7 @@ def chain_story(verbs):
 
 @pytest.fixture(scope="module")
 def asked(corpus):
-    stories = list(corpus)
+    stories = [story for story in corpus if story.events[0].role(0)]
     return [Context(s.events[:6], s.cast, 0) for s in stories], [(*s.events[6:9], does("frobnicate")) for s in stories]
 
 

@@ -24,8 +24,8 @@ def stories(count):
 
 @pytest.fixture(scope="module")
 def sequence(registry):
-    scorer = registry.scorer("sequence:size=32,layers=1,epochs=60")
-    scorer.fit(Training(stories(200)))
+    scorer = registry.scorer("sequence:size=32,layers=1,epochs=12")
+    scorer.fit(Training(stories(4000)))
     return scorer
 
 
