@@ -34,6 +34,4 @@ def evaluate_plots(
         return [Plot(graph.events(end)[len(seed.events) :], graph.cast(end)) for end in graph.plots]
 
     ppmi = planner.pack.get("ppmi")
-    return PlotHarness(generate, planner.plotter().inventory, planner.rules, ppmi, Judges(), random_seed).run(
-        cases, count
-    )
+    return PlotHarness(generate, planner.plotter().repertoire, ppmi, Judges(), random_seed).run(cases, count)

@@ -138,7 +138,7 @@ class Phrasing:
         from storyplanner.extractors.words import GRAMMAR, lemma
 
         first, *rest = checked(text, "goal").strip(" .!").lower().removeprefix("to ").split() or [""]
-        phrase = " ".join([lemma(first, "VBZ"), *rest])
+        phrase = " ".join([lemma(first, "VB"), *rest])
         if first.isalpha() and (
             not rest
             or phrase in GRAMMAR["idioms"]

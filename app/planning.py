@@ -16,11 +16,11 @@ from storyplanner.planner import Brief, Event, Member, Pack, PlotGraph, Step, St
 from storyplanner.planner.goals import Pattern
 from storyplanner.planner.graph import MAX_LENGTH, MAX_PLOTS, ROOT, check_tree
 from storyplanner.planner.inventory import Inventory
+from storyplanner.planner.itinerary import Request
 from storyplanner.planner.listing import show_event
 from storyplanner.planner.plotter import Plotter
 from storyplanner.planner.proposal import BLOCK_LIST
 from storyplanner.planner.rules import RuleBook
-from storyplanner.planner.search import Request
 from storyplanner.reading import Plugins, as_registry
 
 File = str | PathLike[str]

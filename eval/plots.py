@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 
@@ -17,8 +17,8 @@ from storyplanner.eval.sampling import at_most
 from storyplanner.eval.statistics import bootstrap, by_document, paired_p
 from storyplanner.planner import Event, Member, Scorer, Scores, Story, StoryplannerError, track
 from storyplanner.planner.english import sentence
-from storyplanner.planner.inventory import Inventory, things, topic
-from storyplanner.planner.rules import RuleBook
+from storyplanner.planner.inventory import things, topic
+from storyplanner.planner.proposal import Repertoire
 from storyplanner.planner.state import State
 from storyplanner.planner.store import short_hash
 
@@ -105,8 +105,7 @@ def _nouns(events: Sequence[Event], cast: Sequence[Member]) -> list[str]:
 @dataclass
 class PlotHarness:
     generate: Generate
-    inventory: Inventory
-    rules: RuleBook
+    repertoire: Repertoire
     ppmi: Scorer | None
     judges: Judges
     random_seed: int = 0
@@ -122,11 +121,13 @@ class PlotHarness:
         systems = {
             "planner": [plots[0] for plots in calls],
             "real": [real for _, real in cases],
-            "random": [baselines.random_events(seed, LENGTH, self.inventory, rng) for seed in seeds],
-            "echo": [baselines.echoes(seed, LENGTH, self.inventory, rng) for seed in seeds],
+            "random": [baselines.random_events(seed, LENGTH, self.repertoire.inventory, rng) for seed in seeds],
+            "echo": [baselines.echoes(seed, LENGTH, self.repertoire.inventory, rng) for seed in seeds],
         }
         if self.ppmi is not None:
-            systems["greedy ppmi"] = [baselines.greedy(seed, LENGTH, self.inventory, self.ppmi) for seed in seeds]
+            systems["greedy ppmi"] = [
+                baselines.greedy(seed, LENGTH, self.repertoire.inventory, self.ppmi) for seed in seeds
+            ]
         measures: dict[str, Callable[[Sequence[Story], Sequence[Plot]], Scores]] = {
             "steps that break a rule": self._violations,
             "repeated steps": _repeats,
@@ -149,13 +150,17 @@ class PlotHarness:
     def _violations(self, seeds: Sequence[Story], plots: Sequence[Plot]) -> Scores:
         shares = []
         for seed, plot in zip(seeds, plots, strict=True):
-            state, broken = self.rules.enter(State(()), seed.cast), 0
+            state, broken = self.repertoire.rules.enter(State(()), seed.cast), 0
             for event in seed.events:
-                state = self.rules.after(state, self.inventory.familiar(event, self.rules.knows))
+                state = self.repertoire.rules.after(
+                    state, self.repertoire.inventory.familiar(event, self.repertoire.rules.knows)
+                )
             for event in plot.events:
-                state = self.rules.enter(state, plot.cast[len(state.cast) : max(mentioned([event]), default=0) + 1])
-                broken += not self.rules.allows(state, event)
-                state = self.rules.after(state, event)
+                state = self.repertoire.rules.enter(
+                    state, plot.cast[len(state.cast) : max(mentioned([event]), default=0) + 1]
+                )
+                broken += not self.repertoire.rules.allows(state, event)
+                state = self.repertoire.rules.after(state, event)
             shares.append(broken / LENGTH)
         return np.array(shares)
 
@@ -179,7 +184,7 @@ class PlotHarness:
     def _goals(self, seeds: Sequence[Story], unsteered: Sequence[Plot], count: int) -> list[Result]:
         """Aim for each of the commonest verbs, and see how much the steps before it raise its log probability."""
         verbs: Counter[str] = Counter()
-        for frame in self.inventory.frames:
+        for frame in compress(self.repertoire.inventory.frames, self.repertoire.usable):
             verbs[frame.event.verb] += int(frame.count) * (not frame.event.adjective and not frame.event.modality)
         reached, pairs = [], []
         for number, (verb, _) in enumerate(track((+verbs).most_common(count), "Aiming", unit="goals")):
@@ -196,7 +201,7 @@ class PlotHarness:
                 kept = [
                     event
                     for event in events
-                    if self.rules.sense(event) != self.rules.sense(goal) and event.verb != verb
+                    if self.repertoire.rules.sense(event) != self.repertoire.rules.sense(goal) and event.verb != verb
                 ]
                 pairs.append((" ".join([_opening_text(seed), *_sentences(seed, kept, cast)]), ending))
         results = _rows("goal reached", {"planner": np.array(reached, dtype=float)}) if reached else []

@@ -1,5 +1,6 @@
 """Takes out of a text what isn't story, and remembers where each remaining character stood."""
 
+import html
 import re
 import unicodedata
 from bisect import bisect_right
@@ -22,6 +23,7 @@ _NOISE = re.compile(
             r"[ \t]?\[(?:\^?\d{1,3}|[a-z]|(?:note|nb|N|Note)\s\d+|[a-z\s]{1,30}(?:needed|\?))\]",  # a citation
             rf"(?<=[\w.\"'*_])\s{{0,4}}\((?:(?:also\s+)?(?:played|voiced|portrayed)\s+by[^()]{{1,60}}|{_NAMES})\)",
             r"[*`]+|~~|(?<![^\W_])_+|_+(?![^\W_])",  # emphasis
+            r"\x1b\[[\d;]*m",  # a terminal colour
             r"</?(?:b|i|em|strong|u|p|br)\s?/?>",
             r"[\ufeff\u00ad\u200b-\u200d\x00-\x08\x0e-\x1f\ud800-\udfff]",
         ]
@@ -31,7 +33,9 @@ _NOISE = re.compile(
 # Runs of white space, and the places where one is missing, as in "meets Kay.Reed gives up".
 _GAP = re.compile(r"\A\s+|\s{2,}|[^\S ]|(?<=[a-z]{2}[.!?])(?=[A-Z][a-z])")
 _BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)\s*[\r\n]")
-_DECOMPOSED = re.compile(r"\w[\u0300-\u036f]+")
+_SPELT_OUT = re.compile(
+    r"\w[\u0300-\u036f]+|&(?:[a-zA-Z]{2,8}|#\d{2,5}|#x[0-9a-fA-F]{2,4});"
+)  # one character as several
 
 
 @dataclass(frozen=True)
@@ -60,8 +64,9 @@ class CleanText:
 
     def __init__(self, original: str) -> None:
         self.original = original
-        text = original.translate(_PLAIN)
-        text, composed = _edit(text, [(m, unicodedata.normalize("NFC", m[0])) for m in _DECOMPOSED.finditer(text)])
+        whole = [(m, unicodedata.normalize("NFC", html.unescape(m[0]))) for m in _SPELT_OUT.finditer(original)]
+        text, composed = _edit(original, whole)
+        text = text.translate(_PLAIN)
         text, stripped = _edit(text, [(match, "") for match in _NOISE.finditer(text)])
         gaps = list(_GAP.finditer(text))
         self.text, spaced = _edit(text, [(gap, " " if gap.start() else "") for gap in gaps])

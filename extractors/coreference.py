@@ -132,7 +132,7 @@ class Reading:
         if not same and len(name.words) == 1 and not name.titles and len(name.text) > 2:
             same = [
                 entity
-                for entity in list(self.recent)[-60:]
+                for entity in reversed(self._latest(60))
                 if entity.kind == "person" and entity.allows(name.gender) and len(entity.names) == 1
                 if len(full := entity.names[0].words) > 1 and full[0].startswith(name.words[0])
             ]
@@ -215,7 +215,7 @@ class Reading:
         """Return who is meant, if anyone is, by a noun or a name that hasn't been used for them before."""
         options = [
             entity
-            for entity in islice(reversed(self.recent), 20)
+            for entity in self._latest(20)
             if entity.kind == traits.kind and entity.allows(traits.gender) and entity is not owner
             if not (entity.plural or entity.collective) and (noun or not entity.names)
         ][:5]
@@ -275,7 +275,7 @@ class Reading:
         near = [head for head in self.things[-6:] if token.sentence - head.sentence < 2 and head is not rival]
         near += [
             entity.last
-            for entity in list(self.recent)[-4:]
+            for entity in reversed(self._latest(4))
             if entity.kind == "animal" and not entity.plural and entity.gender == "unknown"
             if token.sentence - entity.last.sentence < 2 and entity.last is not rival
         ]
@@ -303,6 +303,9 @@ class Reading:
             self._attach(token, entity or self._outside(role, turn.speaker if role == "we" else token.quote))
 
     # Bookkeeping
+
+    def _latest(self, count: int) -> list[Entity]:
+        return list(islice(reversed(self.recent), count))
 
     def _attach(self, token: Token, entity: Entity) -> None:
         self.known[token.i] = entity

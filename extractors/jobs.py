@@ -1,5 +1,6 @@
 """Runs the one extraction job, a shard's worth of texts to Parquet bytes: here, in processes, or on a Dask cluster."""
 
+import gc
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -38,8 +39,14 @@ def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
 def _extract(extractor: Extractor, documents: Sequence[Document]) -> bytes:
     from threadpoolctl import threadpool_limits
 
-    with threadpool_limits(1):  # the matrices are too small for threads, and the result mustn't depend on them
-        return shard_bytes(list(extractor.extract(documents)))
+    collecting = gc.isenabled()
+    gc.disable()  # searching the tokens for cycles while they are made takes an eighth of the time
+    try:
+        with threadpool_limits(1):  # the matrices are too small for threads, and the result mustn't depend on them
+            return shard_bytes(list(extractor.extract(documents)))
+    finally:
+        if collecting:
+            gc.enable()
 
 
 @cache

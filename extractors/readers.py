@@ -106,18 +106,26 @@ class _Reader:
         return [key for key in _TEXT_KEYS if key in keys][:1] or [key for _, key in numbered]
 
     def _objects(self, lines: Iterable[str]) -> Iterator[tuple[int, Mapping[str, Any]]]:
-        for number, line in enumerate(lines, 1):
-            if not line.strip():
-                continue
+        for number, line in self._json_texts(iter(lines)):
             try:
                 record = json.loads(line.lstrip("\ufeff"))
             except (ValueError, RecursionError) as error:
-                self._bad(number, f"it isn't one whole JSON object on one line ({getattr(error, 'msg', 'too deep')})")
+                self._bad(number, f"it isn't one whole JSON object ({getattr(error, 'msg', 'too deep')})")
                 continue
-            if isinstance(record, dict):
-                yield number, {column_key(key): value for key, value in record.items()}
-            else:
-                self._bad(number, "it isn't a JSON object; write one object on each line")
+            for item in record if isinstance(record, list) else [record]:
+                if isinstance(item, dict):
+                    yield number, {column_key(key): value for key, value in item.items()}
+                else:
+                    self._bad(number, "it has something other than a JSON object for a story")
+
+    @staticmethod
+    def _json_texts(lines: Iterator[str]) -> Iterator[tuple[int, str]]:
+        """Yield each line, unless the file is one array or object spread over many. That is read whole."""
+        for number, line in enumerate(lines, 1):
+            if line.strip() in ("[", "[{") or (number == 1 and line.strip() == "{"):
+                yield number, line + "".join(lines)
+            elif line.strip():
+                yield number, line
 
     def _document(self, id: str, text: str, where: str) -> Document:
         if len(text) > MAX_CHARACTERS:

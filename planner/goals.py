@@ -24,6 +24,7 @@ class Pattern:
     event: Event
     text: str = ""
     kept: Step | None = None  # a pinned step that is to be repeated as it is
+    insisted: bool = False  # only the binding rules apply to it
 
     @property
     def bare(self) -> bool:
@@ -108,24 +109,26 @@ class Pathfinder:
             : len(event.entities()) + 1
         ]
 
-    def route(self, state: State, event: Event, limit: int, avoid: Sequence[Pattern]) -> list[Event] | None:
-        """Return a short run of events that makes `event` possible, or None if there is none within `limit`."""
-        for depth in range(min(limit, _DEEPEST) + 1):
-            if (found := self._route(state, event, depth, avoid)) is not None:
-                return found[0]
-            if not all(self._curable(unmet) for unmet in self.rules.unmet(state, event)):
-                break
+    def route(self, state: State, target: Pattern, limit: int, avoid: Sequence[Pattern]) -> list[Event] | None:
+        """Return a short run of events that makes a target possible, or None if there is none within `limit`."""
+        if all(map(self._curable, self._obstacles(state, target))):
+            for depth in range(min(limit, _DEEPEST) + 1):
+                if (found := self._route(state, target, depth, avoid)) is not None:
+                    return found[0]
         return None
+
+    def _obstacles(self, state: State, target: Pattern) -> list[Unmet]:
+        return [unmet for unmet in self.rules.unmet(state, target.event) if unmet.rule.binding or not target.insisted]
 
     def _curable(self, unmet: Unmet) -> bool:
         return any((unmet.wanted, name) in self._fixers for name, _ in unmet.facts)
 
     def _route(
-        self, state: State, event: Event, limit: int, avoid: Sequence[Pattern]
+        self, state: State, target: Pattern, limit: int, avoid: Sequence[Pattern]
     ) -> tuple[list[Event], State] | None:
-        obstacles = list(self.rules.unmet(state, event))
+        event, obstacles = target.event, self._obstacles(state, target)
         if not obstacles:
-            return ([], state) if self.rules.allows(state, event) else None
+            return ([], state) if self.rules.passes_checks(state, event) else None
         if not limit or not all(map(self._curable, obstacles)):
             return None
         for remedy in self._remedies(state, obstacles[0], self._cast(state, event)):
@@ -133,10 +136,10 @@ class Pathfinder:
                 continue
             if any(avoids(pattern, remedy, self.rules) for pattern in avoid):
                 continue
-            if (before := self._route(state, remedy, limit - 1, avoid)) is None:
+            if (before := self._route(state, Pattern(remedy), limit - 1, avoid)) is None:
                 continue
             then = self.rules.after(before[1], remedy)
-            if (rest := self._route(then, event, limit - 1 - len(before[0]), avoid)) is not None:
+            if (rest := self._route(then, target, limit - 1 - len(before[0]), avoid)) is not None:
                 return [*before[0], remedy, *rest[0]], rest[1]
         return None
 

@@ -15,11 +15,12 @@ from storyplanner.planner.familiar import nearest_verbs
 from storyplanner.planner.goals import Pathfinder, Pattern
 from storyplanner.planner.graph import PlotGraph, Step
 from storyplanner.planner.inventory import Inventory
+from storyplanner.planner.itinerary import Itinerary, Request
 from storyplanner.planner.jury import Jury
 from storyplanner.planner.proposal import Repertoire, can_act
 from storyplanner.planner.rules import RuleBook
 from storyplanner.planner.scorer import Scorer
-from storyplanner.planner.search import Path, Request, Search
+from storyplanner.planner.search import Path, Search
 from storyplanner.planner.state import State
 from storyplanner.planner.story import Event, Member
 
@@ -138,7 +139,8 @@ class Plotter:
             goal=request.goal and self._castable(request.goal, graph),
         )
         rng = np.random.default_rng([graph.brief.random_seed, len(graph), zlib.crc32(graph.step(node).text.encode())])
-        return Search(self.repertoire, lambda: self.pathfinder, self.jury, state, _protagonist(state), request, rng)
+        itinerary = Itinerary(request, self.repertoire, lambda: self.pathfinder)
+        return Search(itinerary, self.jury, state, _protagonist(state), rng)
 
     def _add(self, graph: PlotGraph, start: int, path: Path, nodes: dict[Path, int]) -> int:
         """Return the node of a path whose parent has one, adding it unless the graph has that step already."""

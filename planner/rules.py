@@ -59,6 +59,7 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     mutual: str = ""
     troubles: str = ""
     background: str = ""
+    binding: str | None = None
     synonyms: list[str] = []
     rules: dict[str, _Entry] = {}
     roles: dict[str, _RoleEntry] = {}
@@ -76,6 +77,7 @@ class Rule:
     adds: tuple[Fact, ...]
     removes: tuple[Fact, ...]
     reason: str
+    binding: bool  # it holds even against a goal that the writer names
 
 
 class Unmet(NamedTuple):
@@ -111,14 +113,24 @@ def _fact(text: str) -> Fact:
     return Fact(name, tuple(terms))
 
 
-def _rule(name: str, entry: _Entry) -> Rule:
+def _rule(name: str, entry: _Entry, binding: bool = True) -> Rule:
     needs = tuple(tuple(map(_fact, need.split("|"))) for need in entry.needs)
     when, forbids, adds, removes = (
         tuple(map(_fact, facts)) for facts in (entry.when, entry.forbids, entry.adds, entry.removes)
     )
     verbs, unless, parts = _words(entry.verbs), _words(entry.unless), tuple(entry.parts.split())
     return Rule(
-        name, verbs, unless, parts, when, needs, forbids, adds, removes, entry.reason or f"it breaks the rule {name!r}"
+        name,
+        verbs,
+        unless,
+        parts,
+        when,
+        needs,
+        forbids,
+        adds,
+        removes,
+        entry.reason or f"it breaks the rule {name!r}",
+        binding,
     )
 
 
@@ -165,7 +177,8 @@ class RuleBook:
                 continue
             try:
                 file = msgspec.convert(tomllib.loads(Path(source).read_text(encoding="utf-8-sig")), _File)
-                named |= {name: _rule(name, entry) for name, entry in file.rules.items()}
+                binding = file.rules if file.binding is None else file.binding.split()
+                named |= {name: _rule(name, entry, name in binding) for name, entry in file.rules.items()}
                 roles |= {n: _rule(n, _Entry(e.nouns, adds=e.adds, forbids=e.forbids)) for n, e in file.roles.items()}
             except (ValueError, msgspec.ValidationError) as error:
                 raise StoryplannerError(f"The rules file {source} can't be read: {error}.") from error
@@ -236,8 +249,10 @@ class RuleBook:
         return [(name, terms) for name, terms in claims if name not in self.background and state.holds(name, *terms)]
 
     def allows(self, state: State, event: Event) -> bool:
-        if next(self.unmet(state, event), None) is not None:
-            return False
+        return next(self.unmet(state, event), None) is None and self.passes_checks(state, event)
+
+    def passes_checks(self, state: State, event: Event) -> bool:
+        """Whether every rule that a plugin gave as a function allows an event."""
         try:
             return all(check(state, event) for check in self.checks)
         except Exception as error:

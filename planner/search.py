@@ -1,7 +1,7 @@
 """Beam search for a plot, with seeded randomness. A step's total is the scorers' verdict plus the terms of `taste`."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,10 +9,11 @@ import numpy as np
 from storyplanner.planner.casting import Casting, bind
 from storyplanner.planner.context import Context
 from storyplanner.planner.errors import StoryplannerError
-from storyplanner.planner.goals import Pathfinder, Pattern, avoids
+from storyplanner.planner.goals import Pattern
 from storyplanner.planner.inventory import topic
+from storyplanner.planner.itinerary import Itinerary
 from storyplanner.planner.jury import Jury
-from storyplanner.planner.proposal import Repertoire, Stage
+from storyplanner.planner.proposal import Stage
 from storyplanner.planner.scorer import Scores
 from storyplanner.planner.state import State
 from storyplanner.planner.story import Event, Member
@@ -22,16 +23,6 @@ BEAM = 3
 _BUDGET, _BLIND_BUDGET = 40, 120  # candidates for each path, with and without a scorer that proposes
 _SHORTLIST = 10
 _RUNNERS_UP = 2  # kept in the graph beside each step of a plot
-
-
-@dataclass(frozen=True)
-class Request:
-    length: int  # steps to plan
-    done: int = 0  # steps after the seed that are there already
-    via: Sequence[Pattern] = ()
-    goal: Pattern | None = None
-    avoid: Sequence[Pattern] = ()
-    surprise: float = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,15 +68,14 @@ class Search:
 
     def __init__(
         self,
-        repertoire: Repertoire,
-        pathfinder: Callable[[], Pathfinder],
+        itinerary: Itinerary,
         jury: Jury,
         start: State,
         lead: int | None,
-        request: Request,
         rng: np.random.Generator,
     ) -> None:
-        self.repertoire, self.pathfinder, self.jury = repertoire, pathfinder, jury
+        repertoire, request = itinerary.repertoire, itinerary.request
+        self.repertoire, self.itinerary, self.jury = repertoire, itinerary, jury
         self.rules, self.inventory = repertoire.rules, repertoire.inventory
         self.start, self.lead, self.request, self.rng = start, lead, request, rng
         self.earlier: list[set[str]] = []
@@ -105,9 +95,8 @@ class Search:
             beam = [path for path in ranked if path in unlike.values() or path.reached][:BEAM]
         history = beam[0].history()
         for step, ranked in zip(history, shortlisted, strict=True):
-            self.considered += [path for path in ranked if path.parent is step.parent and path is not step][
-                :_RUNNERS_UP
-            ]
+            rivals = [path for path in ranked if path.parent is step.parent and path is not step]
+            self.considered += rivals[:_RUNNERS_UP]
         self.earlier.append({topic(event) for path in history if not path.reached for event in path.events})
         self.taste.tire_of(self.earlier[-1])
         return beam[0]
@@ -124,103 +113,20 @@ class Search:
             "the story rules. Ask for fewer steps, avoid less, or train on more stories."
         )
 
-    # Goals
-
     def opening(self) -> Path:
-        """Return the path before any step, with each bare verb cast. Raises an error if a goal can't be met."""
-        request, start = self.request, self.start
-        patterns = [*request.via, *filter(None, [request.goal])]
-        targets, state, needed = [], start, 0
-        for number, pattern in enumerate(patterns):
-            spare = request.length - needed - (len(patterns) - number)
-            for unwanted in request.avoid:
-                if avoids(unwanted, pattern.event, self.rules):
-                    raise StoryplannerError(f"{pattern.text!r} is impossible: you asked to avoid {unwanted.text!r}.")
-            if spare < 0:
-                raise StoryplannerError(f"{len(patterns)} waypoints and goals need more than {request.length} steps.")
-            if pattern.bare:
-                casting = self._cast_bare(pattern, state, spare)
-                pattern, entering = Pattern(casting.event, pattern.text), list(filter(None, [casting.newcomer]))
-                start, state = self.rules.enter(start, entering), self.rules.enter(state, entering)
-            if (route := self._route(state, pattern, spare)) is None:
-                raise self._impossible(state, pattern)
-            for event in (*route, pattern.event):
-                state = self.rules.after(state, event)
-            targets.append(pattern)
-            needed += len(route) + 1
+        """Return the path before any step. Raises `StoryplannerError` if a goal can't be met."""
+
+        def stage(state: State) -> Stage:
+            return Stage(self.repertoire, state, self.lead, 0, self.request.avoid, (), True, self.taste.setting)
+
+        start, targets = self.itinerary.settle(self.start, stage, self.rng)
         return Path(start, tuple(targets), shared=(0,) * len(self.earlier))
-
-    def _route(self, state: State, target: Pattern, limit: int) -> list[Event] | None:
-        if target.kept is not None and target.kept.typed:
-            return []  # the writer's own words stand
-        return self.pathfinder().route(state, target.event, limit, self.request.avoid)
-
-    def _impossible(self, state: State, pattern: Pattern) -> StoryplannerError:
-        reasons = "; ".join(dict.fromkeys(unmet.rule.reason for unmet in self.rules.unmet(state, pattern.event)))
-        if (route := self._route(state, pattern, 99)) is not None:
-            return StoryplannerError(
-                f"{pattern.text!r} is impossible in {self.request.length} steps ({reasons}): it needs {len(route)} "
-                "before it. Raise --length."
-            )
-        return StoryplannerError(f"{pattern.text!r} is impossible in this story: {reasons or 'a rule forbids it'}.")
-
-    def _cast_bare(self, pattern: Pattern, state: State, spare: int) -> Casting:
-        inventory = self.inventory
-        stage = Stage(self.repertoire, state, self.lead, 0, self.request.avoid, (), True, self.taste.setting)
-        frames = [
-            inventory.frames[n] for n in inventory.index.get(pattern.event.predicate, ()) if self.repertoire.usable[n]
-        ]
-        lead = next(iter(stage.active), None)
-        options = [
-            (
-                c.fit
-                + math.log(frame.count)
-                + 2 * (self.lead in c.event.entities())
-                - (c.newcomer is not None)
-                + self.rng.gumbel(),
-                c,
-            )
-            for frame in [frame for frame in frames if not frame.event.modality][:12]
-            for c in (*stage.castings(frame), *self.repertoire.caster.with_strangers(frame, state.cast, lead))
-            if not any(avoids(unwanted, c.event, self.rules) for unwanted in self.request.avoid)
-        ]
-        ranked = [casting for _, casting in sorted(options, key=lambda option: -option[0])]
-        if not ranked:
-            raise StoryplannerError(f"{pattern.text!r} is impossible: no one in this story can take the part.")
-        for casting in ranked:
-            entered = self.rules.enter(state, list(filter(None, [casting.newcomer])))
-            if self.pathfinder().route(entered, casting.event, spare, self.request.avoid) is not None:
-                return casting
-        return ranked[0]
-
-    def _slack(self, state: State, targets: Sequence[Pattern], left: int) -> tuple[int, Event | None]:
-        """Return how many steps the targets leave spare (below 0 if too few), and the next event that they need."""
-        first = None
-        for number, target in enumerate(targets):
-            if (
-                left < len(targets) - number
-                or (route := self._route(state, target, left - len(targets) + number)) is None
-            ):
-                return -1, None
-            first = first or (route[0] if route else target.event)
-            left -= len(route) + 1
-            for event in (*route, target.event) if number + 1 < len(targets) else ():
-                state = self.rules.after(state, event)
-        return left, first
-
-    def _is_due(self, path: Path) -> bool:
-        """The goal is the last step, and the waypoints are spread evenly before it."""
-        waypoints = len(self.request.via)
-        number = waypoints + (self.request.goal is not None) - len(path.targets)
-        return path.steps + 1 >= self.request.length * (number + 1) / (waypoints + 1) - (number < waypoints) * 0.5
 
     def _lead_up(self, target: Event, cast: tuple[Member, ...]) -> Scores:
         if target not in self._lead_ups:
             related = self.jury.ratings([Context((target,), cast)], self.inventory.events)
             self._lead_ups[target] = self.inventory.preceding(target) + (0 if related is None else 0.5 * related[0])
         return self._lead_ups[target]
-
-    # One step
 
     def _progress(self, path: Path) -> float:
         return (self.request.done + path.steps + 1) / (self.request.done + self.request.length)
@@ -238,9 +144,8 @@ class Search:
             follows = self.taste.following(path.state)
             own = standing + WEIGHTS.follows * follows + self.taste.dwelling(path.state, self.request.done + path.steps)
             if path.targets:
-                own = own + WEIGHTS.lead_up * (0.3 + 0.7 * progress) * self._lead_up(
-                    path.targets[0].event, path.state.cast
-                )
+                lead_up = self._lead_up(path.targets[0].event, path.state.cast)
+                own = own + WEIGHTS.lead_up * (0.3 + 0.7 * progress) * lead_up
             budget = max(_BLIND_BUDGET if rated is None else _BUDGET, 6 * width)
             ratings = (
                 own + self.taste.answering(path.state, path.earlier) + (follows if rated is None else rated[index])
@@ -252,8 +157,12 @@ class Search:
         request, state, progress = self.request, path.state, self._progress(path)
         typical = float(np.sort(own)[-min(budget, len(own))]) if len(own) else 0.0
         typical = typical if math.isfinite(typical) else 0.0
-        slack, needed = self._slack(state, path.targets, request.length - path.steps)
-        if path.targets and needed is path.targets[0].event and (slack == 0 or self._is_due(path)):
+        slack, needed = self.itinerary.slack(state, path.targets, request.length - path.steps)
+        if (
+            path.targets
+            and needed is path.targets[0].event
+            and (slack == 0 or self.itinerary.is_due(path.steps, len(path.targets)))
+        ):
             yield _Option(path, Casting(needed, None, 0), typical + 5, path.targets[0])
             return
         stage = Stage(
@@ -270,7 +179,7 @@ class Search:
         if path.targets and needed is not None and needed is not path.targets[0].event:
             ways = [
                 e
-                for e in self.pathfinder().first_steps(state, path.targets[0].event)
+                for e in self.itinerary.pathfinder().first_steps(state, path.targets[0].event)
                 if stage.permits(e) and stage.is_fresh(e, self.rules.sense(e))
             ]
             for event in dict.fromkeys([needed, *ways[:12]]):
@@ -324,7 +233,7 @@ class Search:
                 return None
             if not desperate and any(3 * count > self.request.length for count in shared):
                 return None
-        if targets and self._slack(state, targets, self.request.length - path.steps - 1)[0] < 0:
+        if targets and self.itinerary.slack(state, targets, self.request.length - path.steps - 1)[0] < 0:
             return None
         gain = option.gain + self.taste.of_change(
             [*(past.state for past in path.history(WINDOW)), before], state, progress

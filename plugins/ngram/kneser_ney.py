@@ -15,7 +15,10 @@ _FALLBACK = (0.5, 1.0, 1.5)
 
 @dataclass
 class Level:
-    """The n-grams of one order. `context` and `suffix` index the level below: all but the last word, or the first."""
+    """The n-grams of one order, at 26 bytes each.
+
+    `context` and `suffix` index the level below: all but the last word, or the first.
+    """
 
     word: Array
     context: Array
@@ -44,9 +47,10 @@ def _count(tokens: Array, size: int, order: int) -> list[Level]:
     for _ in range(order - 1):
         at = np.flatnonzero((ending[:-1] >= 0) & (tokens[1:] != _START)) + 1
         keys, inverse, counts = np.unique(ending[at - 1] * size + tokens[at], return_inverse=True, return_counts=True)
-        suffix = np.empty(len(keys), np.int64)
+        context, word = (part.astype(np.int32) for part in np.divmod(keys, size))
+        suffix = np.empty(len(keys), np.int32)
         suffix[inverse] = ending[at]
-        levels.append(Level(keys % size, keys // size, suffix, counts, levels[-1].opens[keys // size]))
+        levels.append(Level(word, context, suffix, counts.astype(np.int32), levels[-1].opens[context]))
         ending = np.full(len(tokens), -1)
         ending[at] = inverse
     return levels
@@ -78,10 +82,10 @@ def estimate(tokens: Array, size: int, order: int, prune: Sequence[int] = (0,)) 
         total = np.maximum(np.bincount(level.context, adjusted, contexts), 1)
         backoff = 1 - np.bincount(level.context, own, contexts) / total
         lower = levels[depth - 1].probability[level.suffix] if depth else 1 / (level.kept.sum() - 1)
-        level.probability = own / total[level.context] + backoff[level.context] * lower
-        level.backoff = np.ones(len(own))
+        level.probability = (own / total[level.context] + backoff[level.context] * lower).astype(np.float32)
+        level.backoff = np.ones(len(own), np.float32)
         if depth:
-            levels[depth - 1].backoff = backoff
+            levels[depth - 1].backoff = backoff.astype(np.float32)
     levels[0].probability[_START] = 1
     return [level for level in levels if level.kept.any()]
 

@@ -59,6 +59,7 @@ def test_actors_and_citations_are_not_story(read):
     "text",
     [
         "Ada fell and she’s angry. “I hate Ben,” she says.",
+        "Ada&nbsp;fell and she&#8217;s angry. &quot;I hate Ben,&quot; she says.",
         '# Notes\n\n**Ada** fell and _she\'s_ angry. "I hate [Ben](ben.md)," she says.',
         '\ufeffAda fell and\r\nshe\'s angry.[citation needed]  "I hate\r\nBen," she\u00a0says.\r\n',
     ],

@@ -31,6 +31,7 @@ def texts(tmp_path, name, data, **options):
         ("a.csv", 'sep=;\nid;Plot\n1;Zoë’s café burns, and she flees.\n2;"""Stop,"" says Ben."\n'),
         ("a.tsv", f"id\ttext\n1\t{TEXTS[0]}\n2\t{TEXTS[1]}\n"),
         ("a.jsonl", "\n\n".join(json.dumps({"Text": text}) for text in TEXTS)),
+        ("a.json", json.dumps([{"text": text} for text in TEXTS], indent=1)),
         ("export", "\n".join(json.dumps({"story": text}) for text in TEXTS)),
     ],
 )

@@ -96,6 +96,11 @@ def test_what_cannot_be_done_says_why(planner, seed, options, message):
         planner.generate(seed, **options)
 
 
+def test_a_goal_overrides_mere_plausibility(planner):
+    graph = planner.generate("Ada robbed a bank.", goal="Ada solves the case", plots=1)
+    assert graph.sentences(graph.plots[0])[-1].endswith("solved the case.")
+
+
 def test_avoiding_a_verb_avoids_its_synonyms_and_a_noun_its_bearer(planner):
     graph = planner.generate("Ada robbed a bank.", avoid=["arrest", "money", "police"], plots=3)
     told = " ".join(show_event(event) for node in graph for event in graph.step(node).events)
