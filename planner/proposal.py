@@ -11,7 +11,7 @@ import numpy as np
 from storyplanner.planner.casting import Caster, Casting
 from storyplanner.planner.frames import Frame
 from storyplanner.planner.goals import Pattern, avoids
-from storyplanner.planner.inventory import Inventory, things
+from storyplanner.planner.inventory import Inventory, things, topic
 from storyplanner.planner.rules import RuleBook
 from storyplanner.planner.scorer import Scores
 from storyplanner.planner.setting import setting_words
@@ -42,6 +42,7 @@ class Repertoire:
         self.counts, self.position, self.ending, self.weight = map(
             inventory.column, ("count", "position", "ending", "weight")
         )
+        self.cliches = np.array([rules.cliches[topic(event)] for event in inventory.events])
         self.attempts = np.array([bool(event.modality) for event in inventory.events], dtype=bool)
         self.changes = np.zeros(len(self.usable))
         self._needs: dict[frozenset[str], list[int]] = {}
@@ -57,6 +58,7 @@ class Repertoire:
                 for name in {fact.name for need in rule.needs for fact in need if not rule.when} - rules.background:
                     self.needing.setdefault(name, []).append(number)
         self.explained = {inventory.events[number] for numbers in self.needing.values() for number in numbers}
+        self.unruled = np.array([len(e.entities()) > 1 and not rules.knows(e.predicate) for e in inventory.events])
         self.changes = np.minimum(self.changes, 1)
 
     def out_of_reach(self, state: State) -> list[int]:

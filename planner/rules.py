@@ -1,7 +1,7 @@
 """Story rules: what an event needs to be possible, and what it makes true. `data/rules.toml` explains the format."""
 
 import tomllib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -59,6 +59,7 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     mutual: str = ""
     troubles: str = ""
     background: str = ""
+    cliches: str = ""
     binding: str | None = None
     synonyms: list[str] = []
     rules: dict[str, _Entry] = {}
@@ -168,6 +169,7 @@ class RuleBook:
         self.mutual: set[str] = set()
         self.troubles: set[str] = set()
         self.background: set[str] = set()
+        self.cliches: Counter[str] = Counter()
         self.synonyms: dict[str, str] = {}
         named: dict[str, Rule] = {}
         roles: dict[str, Rule] = {}
@@ -184,6 +186,7 @@ class RuleBook:
                 raise StoryplannerError(f"The rules file {source} can't be read: {error}.") from error
             self.mutual |= _words(file.mutual)
             self.background |= _words(file.background)
+            self.cliches.update(file.cliches.replace("_", "+").split())
             self.troubles |= _words(file.troubles)
             self.synonyms |= {word: min(group) for group in map(_words, file.synonyms) for word in group}
         self.rules, self._roles = list(named.values()), list(roles.values())

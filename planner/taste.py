@@ -27,17 +27,20 @@ class Weights:
 
     verdict: float = 1.5  # the scorers' own
     # Of a frame
-    prior: float = 0.75  # it is common
+    prior: float = 1.0  # it is common
     weight: float = 3.0  # short accounts of a story tell it
-    setting: float = 1.2  # its words belong in the same stories as the seed's
+    setting: float = 1.0  # its words belong in the same stories as the seed's
     seed: float = 0.3  # it would follow the seed itself
     follows: float = 0.4  # the corpus has it soon after the last few events
     change: float = 0.6  # it changes the story state
+    cliche: float = -1.3  # for each time that the rules list it as one
+    unruled: float = -0.8  # it is between two characters, and no rule can tell whether it suits how they stand
     attempt: float = -1.0
     position: float = 10.0  # it belongs at this point of a story
     ending: float = 1.0
     lead_up: float = 1.0  # it makes the next goal likelier
     reuse: float = -2.0  # an earlier plot of this call has it
+    echo: float = -1.5  # the seed has its thing, which scorers favour more than stories do
     dwelling: float = -4.0  # it is on the same narrow topic as the last steps
     stale: float = -1.5  # the plot has had its thing already
     # Of its cast
@@ -51,7 +54,7 @@ class Weights:
     consequence: float = 1.5  # the last steps made it possible
     relapse: float = -4.0  # it opens again a trouble that was closed
     anticlimax: float = -2.0  # it closes the last open trouble with much of the plot to go
-    unmotivated: float = -1.5  # it has no agent and no cause
+    unmotivated: float = -1.5  # it has no cause, and either no agent or only a minor character
     trouble: float = 0.8  # it opens a trouble early, or closes one late
 
 
@@ -66,12 +69,16 @@ class Taste:
         words = setting_words(start.events[-WINDOW:], start.cast[-WINDOW:])
         self.setting = self.inventory.setting.vector(words) / math.sqrt(max(len(words), 1))
         self.setting /= max(float(np.linalg.norm(self.setting)), _FAINT) / _FAINT
+        self._seed_things = {word for event in start.events for word in things(event)}
+        self._seed_cast = len(start.cast)
         standing = (
             WEIGHTS.prior * (1.3 - surprise) * np.log(np.minimum(repertoire.counts, _COMMON))
             + WEIGHTS.weight * np.minimum(repertoire.weight, 0.2)
             + WEIGHTS.setting * np.minimum(repertoire.settings @ self.setting, 1.5)
             + WEIGHTS.seed * (0 if seed_ratings is None else seed_ratings)
             + WEIGHTS.change * repertoire.changes
+            + WEIGHTS.cliche * repertoire.cliches
+            + WEIGHTS.unruled * repertoire.unruled
             + WEIGHTS.attempt * repertoire.attempts
         )
         self._standing = np.where(repertoire.usable, standing, -np.inf)
@@ -123,11 +130,16 @@ class Taste:
         yield WEIGHTS.lead * (active[0].id in entities if active else 0) * (1 + (progress >= 1))
         if active and active[0].id not in entities and not any(past.role(active[0].id) for past in state.events[-1:]):
             yield -2 * WEIGHTS.lead
+        yield WEIGHTS.echo * (not self._seed_things.isdisjoint(things(event)))
         yield WEIGHTS.stale * (not stage.planned_things.isdisjoint(things(event)))
         if casting.newcomer is not None:
             yield WEIGHTS.entrance * len(active) + 2 * (len(active) < 2)
         else:
-            yield WEIGHTS.comeback * sum(entity != stage.lead and stage.appearances[entity] < 2 for entity in entities)
+            yield WEIGHTS.comeback * sum(
+                entity != stage.lead
+                and stage.appearances[entity] < 1 + (entity >= self._seed_cast or len(state.cast) < 3)
+                for entity in entities
+            )
         yield WEIGHTS.company * (len(entities) > 1) * sum(len(past.entities()) < 2 for past in state.events[-2:]) / 2
         last: Sequence[list[int]] = [past.entities() for past in state.events[-2:] if past.subject is not None]
         if event.subject is not None and len(active) > 1 and last:
@@ -135,7 +147,7 @@ class Taste:
                 (last[-1] == entities) + (len(last) > 1 and all(its[:1] == entities[:1] for its in last))
             )
         causes = [earlier is None or not earlier.holds(name, *terms) for name, terms in self.rules.causes(state, event)]
-        if not causes and event.subject is None:
+        if not causes and (event.subject is None or (len(entities) == 1 and active and entities[0] != active[0].id)):
             yield WEIGHTS.unmotivated
         if causes:
             yield WEIGHTS.consequence * (1 if any(causes) or progress >= 1 else 0.5)
