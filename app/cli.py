@@ -1,5 +1,7 @@
 """The command line: gathers the commands, and turns a user's mistake into one message."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -31,6 +33,10 @@ def main() -> None:
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
     log.propagate = False
+    # Importing torch and spaCy makes a million objects that live to the end. Searching them for cycles, on the way in
+    # and again on the way out, would take a quarter of a short command's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="storyplanner")
     except (StoryplannerError, OSError) as error:

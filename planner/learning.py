@@ -191,7 +191,7 @@ class _Survey:
         self.tallies = {key: _Tally() for key in keys}
         self.roles: defaultdict[str, Counter[object]] = defaultdict(Counter)
         self.pairs: Counter[tuple[str, str]] = Counter()
-        self.words: set[str] = set()
+        self.words: Counter[str] = Counter()  # in how many stories
         self.verbs: Counter[str] = Counter()
         self.events = 0
 
@@ -224,7 +224,7 @@ class _Survey:
                 recent = [*recent[1 - _REACH :], (own, cast)]
             entered.update(event.entities())
             known.update([event.verb, *(argument.word for argument in event.arguments())])
-        self.words |= known
+        self.words.update(known)
         for member in story.cast:
             if member.animate and (role := role_name(member)):
                 owner = None if member.owner is None else story.cast[member.owner].gender
@@ -310,6 +310,7 @@ def learn_inventory(training: Training, base: Inventory | None = None) -> Invent
     for story in track(training.only("events"), "Surveying frames", unit="stories"):
         survey.read(story)
     # A corpus that is large enough to have a vocabulary of its own keeps the base's frames only within it.
-    vocabulary = survey.words if survey.events > _EVENTS_PER_COUNT else None
+    usual = {word for word, stories in survey.words.items() if stories >= 2 * _FEWEST}
+    vocabulary = usual if survey.events > _EVENTS_PER_COUNT else None
     inventory = survey.inventory(Setting.learn(lambda: training.only("events")))
     return inventory if base is None else inventory.over(base, vocabulary)

@@ -40,7 +40,7 @@ class Weights:
     ending: float = 1.0
     lead_up: float = 1.0  # it makes the next goal likelier
     reuse: float = -2.0  # an earlier plot of this call has it
-    echo: float = -1.5  # the seed has its thing, which scorers favour more than stories do
+    echo: float = -2.0  # the seed has its thing, which scorers favour more than stories do
     dwelling: float = -4.0  # it is on the same narrow topic as the last steps
     stale: float = -1.5  # the plot has had its thing already
     # Of its cast
