@@ -18,6 +18,7 @@ MAX_SEED_WORDS = 20_000
 _CALL = re.compile(r"(?:(not\b)? ?([a-z]+)?: )?([a-z][a-z -]{0,40})\(([^()]*)\)[ \t]*[;.,\n]?\s*")
 _PREPOSITION = re.compile(r"(to|with|in|for|from|on|at|into|of|as|about|against|off|through|over|out of) (.+)")
 _DETERMINERS = ("a", "an", "the", "my", "his", "her", "their", "our")
+_TRADE = re.compile(r"\w{3}(?:ist|ian|er|or|eur|ant|boy|girl|maid)$")
 _PERSONS = {"I": 1, "we": 1, "you": 2}
 
 
@@ -99,6 +100,39 @@ def _recased(text: str) -> str:
     return re.sub(r"(?<!')\b[a-z]+", word, text.lower())
 
 
+def _with_agents(story: Story) -> Story:
+    """Make a character of a subject such as "a florist", which looks like a trade but isn't a listed one."""
+    from storyplanner.extractors.lexicon import NOUNS
+
+    cast = list(story.cast)
+    ids: dict[str, int] = {}
+    for subject in (event.subject for event in story.events):
+        if (
+            subject
+            and subject.entity is None
+            and subject.word not in (*ids, *NOUNS["not_trades"])
+            and _TRADE.search(subject.word)
+        ):
+            ids[subject.word] = len(cast)
+            name = subject.word + "s" * subject.plural
+            cast.append(Member(len(cast), name, plural=subject.plural, noun=subject.word))
+
+    def cast_in(argument: Argument | None) -> Argument | None:
+        if argument is None or argument.entity is not None or argument.word not in ids:
+            return argument
+        return argument.replace(word=cast[ids[argument.word]].name, entity=ids[argument.word])
+
+    events = (
+        event.replace(
+            subject=cast_in(event.subject),
+            object=cast_in(event.object),
+            obliques=tuple(oblique.replace(argument=cast_in(oblique.argument)) for oblique in event.obliques),
+        )
+        for event in story.events
+    )
+    return story.replace(cast=tuple(cast), events=tuple(events))
+
+
 class Phrasing:
     def __init__(self, extractor: Extractor) -> None:
         self.extractor = extractor
@@ -114,7 +148,7 @@ class Phrasing:
 
         every, prose = tee(map(sorted_out, texts))
         parsed = self.extractor.extract(item for item in prose if isinstance(item, Document))
-        return (next(parsed) if isinstance(item, Document) else item for item in every)
+        return (_with_agents(next(parsed)) if isinstance(item, Document) else item for item in every)
 
     def step(self, text: str, cast: Sequence[Member], recent: Sequence[Event]) -> Step:
         """Read a sentence as the next step of a story. Anyone whom the cast doesn't have enters with it."""

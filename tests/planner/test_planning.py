@@ -54,6 +54,11 @@ def test_a_seed_typed_in_one_case(planner, seed):
     assert [member.name for member in planner.generate(seed, plots=1, length=1).step(0).cast] == ["Ada", "Tom"]
 
 
+def test_an_unlisted_trade_is_a_character_and_a_thing_is_not(planner):
+    for seed, cast in (("A florist opens a shop.", ["florist"]), ("A meteor hits the town.", [])):
+        assert [member.name for member in planner.generate(seed, plots=1, length=2).step(0).cast] == cast
+
+
 def test_tense_and_person_follow_the_seed(planner):
     graph = planner.generate("I lost my job.", plots=1)
     text = " ".join(graph.sentences(graph.plots[0]))
