@@ -25,6 +25,7 @@ from storyplanner.planner.state import State
 from storyplanner.planner.story import Event, Member
 
 _SUPPORT_WINDOW = 12
+_PARTS = {"subj": 6, "obj": 4, "iobj": 1, None: 0}  # how much each makes a story someone's
 _TRIES = 5  # for a plot unlike the others
 
 
@@ -168,7 +169,7 @@ def _protagonist(state: State) -> int | None:
     parts: Counter[int] = Counter()
     for event in state.events:
         for entity in event.entities():
-            parts[entity] += 3 if event.role(entity) == "subj" else 2
+            parts[entity] += _PARTS[event.role(entity)]
 
     def weight(member: Member) -> float:
         return parts[member.id] * (2 if member.named or member.person == 1 else 1) * (0.4 if member.plural else 1)
