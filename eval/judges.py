@@ -13,6 +13,7 @@ LANGUAGE_MODEL = "openai-community/gpt2"
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 _BATCH = 16
+_BFLOAT16 = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()  # several times as fast, where the CPU has it
 
 
 def _load(kind: str, name: str) -> tuple[Any, Any]:
@@ -66,7 +67,8 @@ class Judges:
         for start in track(range(0, len(order), _BATCH), "Judging", unit="batches"):
             part = order[start : start + _BATCH]
             ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(encoded[i][0] + encoded[i][1]) for i in part], True)
-            states = model.base_model(ids, use_cache=False).last_hidden_state
+            with torch.autocast("cpu", torch.bfloat16, enabled=_BFLOAT16):
+                states = model.base_model(ids, use_cache=False).last_hidden_state.float()
             for row, index in zip(states, part, strict=True):
                 before, after = encoded[index]
                 logs = model.get_output_embeddings()(row[len(before) - 1 : len(before) + len(after) - 1]).log_softmax(
