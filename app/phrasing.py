@@ -8,6 +8,7 @@ import msgspec
 
 from storyplanner.eval.masking import masked
 from storyplanner.extractors.extractor import Document, Extractor, storable
+from storyplanner.extractors.language import looks_foreign
 from storyplanner.planner import Argument, Event, Member, Oblique, Step, Story, StoryplannerError
 from storyplanner.planner.goals import Pattern
 from storyplanner.planner.graph import check_tree
@@ -142,7 +143,11 @@ class Phrasing:
 
         def sorted_out(text: str) -> Story | Document | StoryplannerError:
             try:
-                return explicit_events(checked(text, what)) or Document(what, _recased(storable(text)))
+                if (story := explicit_events(checked(text, what))) is None and looks_foreign(text):
+                    raise StoryplannerError(
+                        f"The {what} doesn't look like English, the only language that can be read."
+                    )
+                return story or Document(what, _recased(storable(text)))
             except StoryplannerError as error:
                 return error
 

@@ -12,6 +12,7 @@ from typing import Any, TextIO
 
 from storyplanner.extractors.extractor import Document, storable
 from storyplanner.extractors.files import STDIN, open_text
+from storyplanner.extractors.language import looks_foreign
 from storyplanner.extractors.tables import column_key, read_table
 from storyplanner.planner import StoryplannerError, log
 
@@ -64,11 +65,12 @@ class _Reader:
             kind = _format(self.file) or self._sniff(opening[0])
             if kind == _TEXT and self.by_line:
                 numbered = ((n, line.strip()) for n, line in enumerate(chain(opening, lines), 1) if line.strip())
-                yield from (self._document(f"{self.name}:{n}", line, f"{self.file}, line {n},") for n, line in numbered)
+                for n, seed in numbered:
+                    yield from self._document(f"{self.name}:{n}", seed, f"{self.file}, line {n},")
                 return
             if kind == _TEXT:
                 text = opening[0] + stream.read(max(MAX_CHARACTERS + 1 - len(opening[0]), 0))
-                yield self._document(self.name, text, str(self.file))
+                yield from self._document(self.name, text, str(self.file))
                 return
             wanted = f"the column {self.text_column!r}" if self.text_column else "a text column (use --text-column)"
             records: Iterable[tuple[int, Mapping[str, Any]]] = (
@@ -83,7 +85,7 @@ class _Reader:
                     continue
                 given = next((str(record[key]).strip() for key in _ID_KEYS if record.get(key) not in (None, "")), "")
                 text = parts[0] if len(parts) == 1 else " ".join(filter(None, map(str.strip, parts)))
-                yield self._document(given or f"{self.name}:{number}", text, f"{self.file}, line {line},")
+                yield from self._document(given or f"{self.name}:{number}", text, f"{self.file}, line {line},")
 
     def _sniff(self, line: str) -> str:
         """Tell the format of standard input, or of a file with another ending, by its first line."""
@@ -127,17 +129,23 @@ class _Reader:
             elif line.strip():
                 yield number, line
 
-    def _document(self, id: str, text: str, where: str) -> Document:
+    def _document(self, id: str, text: str, where: str) -> Iterator[Document]:
         if len(text) > MAX_CHARACTERS:
             raise _too_long(where)
         if not text.strip():
             log.warning("%s has no text.", where)
-        return Document(storable(id), storable(text))
+        if not self.by_line and looks_foreign(text):
+            self._refuse(f"{where} doesn't look like English, the only language that can be read")
+        else:
+            yield Document(storable(id), storable(text))
 
     def _bad(self, line: int, cause: str) -> None:
+        self._refuse(f"{self.file}, line {line}: {cause}")
+
+    def _refuse(self, message: str) -> None:
         if not self.skip_bad:
-            raise StoryplannerError(f"{self.file}, line {line}: {cause}. Mend it, or pass it over with --skip-bad.")
-        log.warning("Skipped %s, line %d: %s.", self.file, line, cause)
+            raise StoryplannerError(f"{message}. Mend it, or pass it over with --skip-bad.")
+        log.warning("Skipped: %s.", message)
 
 
 def _files(path: Path) -> list[tuple[Path, str]]:

@@ -151,10 +151,8 @@ class Store:
     def _is_ours(self) -> bool:
         if not self.folder.is_dir():
             return False
-        if (self.folder / MANIFEST).is_file():
-            try:
-                self.read(Header)
-            except StoryplannerError:
-                return False
-            return True
+        if (self.folder / MANIFEST).is_file():  # even a damaged one, which the user was told to rebuild
+            with (self.folder / MANIFEST).open("rb") as stream:
+                header = re.match(rb"\W*format\W+storyplanner-(\w+)\W+version\W+(\d+)", stream.read(200))
+            return header is not None and header[1] == self.kind.encode() and int(header[2]) <= self.version
         return all(entry.name == _LOCK or _OURS.fullmatch(entry.name) for entry in self.folder.iterdir())

@@ -6,6 +6,7 @@ import shutil
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
@@ -25,7 +26,7 @@ from storyplanner.planner.registry import Registry
 from storyplanner.planner.scorer import Scorer
 from storyplanner.planner.scoring import blaming
 from storyplanner.planner.specs import spec_name
-from storyplanner.planner.store import MANIFEST, checksum, short_hash
+from storyplanner.planner.store import checksum, short_hash
 from storyplanner.planner.story import Story
 from storyplanner.planner.training import Training, Trial
 
@@ -80,7 +81,7 @@ class Trainer:
             base="" if self.base is None else short_hash(self.base.manifest),
             random_seed=self.random_seed,
         )
-        if (self.folder / MANIFEST).exists():
+        with suppress(StoryplannerError):  # there may be no pack yet, or a damaged one
             old = Pack(self.folder, self.registry)
             if old.manifest.corpus == fresh.corpus and (self.base is None or old.manifest.base == fresh.base):
                 fresh.base, fresh.licence = old.manifest.base, fresh.licence or old.manifest.licence

@@ -51,7 +51,8 @@ def test_the_same_plots_in_another_process(cli, tmp_path):
     ("arguments", "message"),
     [
         (["generate", ""], "seed is empty"),
-        (["generate", "Der Hund."], "No event"),
+        (["generate", "A red door."], "No event"),
+        (["generate", "El lobo come una oveja."], "doesn't look like English"),
         (["generate", "Ada ran.", "--scorer", "pmi"], "Did you mean 'ppmi'"),
         (["generate", "Ada ran.", "--scorer", "dist-vecs"], "has no trained 'dist-vecs'"),
         (["generate", "Ada ran.", "--pack", "nowhere"], "No pack 'nowhere'"),

@@ -56,12 +56,13 @@ def test_a_named_column(tmp_path):
         ("a.jsonl", '{"text": 3}\n', "line 1: it lacks a text field"),
         ("a.csv", "id,text\n1,Ada ran, and fell.\n", "line 2: it has 3 fields where the header has 2"),
         ("a.csv", 'id,text\n1,"Ada ran.\n2,Ben fell.\n', "line 2: its quotation marks"),
+        ("a.txt", "Der alte Müller hatte drei Söhne und eine Katze.", "doesn't look like English"),
         ("a.csv", "a,b\n1,2\n", "--text-column"),
         ("a.txt.gz", gzip.compress(b"Ada ran. " * 99)[:-9], "damaged gzip"),
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x81\x8d", "is not text"),
         ("a.txt", "a" * (MAX_CHARACTERS + 1), "over the limit"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bad_input_names_its_cause(tmp_path, name, data, message):
     with pytest.raises(StoryplannerError, match=message):
@@ -81,7 +82,7 @@ def test_a_folder_is_read_in_order_and_others_are_reported(tmp_path, caplog):
 
 
 @given(
-    stories=st.lists(st.text('ab ,;"|\n\té', min_size=1).map(lambda text: f"A{text}."), min_size=1, max_size=4),
+    stories=st.lists(st.text('AB ,;"|\n\tÉ', min_size=1).map(lambda text: f"A{text}."), min_size=1, max_size=4),
     separator=st.sampled_from(",;|"),
 )
 def test_whatever_a_csv_writer_saves_is_read_back(tmp_path_factory, stories, separator):

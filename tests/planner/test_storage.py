@@ -144,6 +144,15 @@ def test_no_scorer_sees_the_held_out_stories(corpus, tmp_path):
     assert seen["trained"] == {story.id for story in corpus} - seen["held"]
 
 
+def test_a_pack_with_a_damaged_manifest_can_be_rebuilt_and_a_newer_one_is_left(copies):
+    manifest = copies / "pack" / "manifest.json"
+    manifest.write_text(manifest.read_text()[:90])
+    assert "ppmi" in storyplanner.train(copies / "corpus", copies / "pack", ["ppmi"])
+    manifest.write_text(manifest.read_text().replace('"version": 1', '"version": 2'))
+    with pytest.raises(StoryplannerError, match="left alone"):
+        storyplanner.train(copies / "corpus", copies / "pack", ["ppmi"])
+
+
 def test_a_corpus_is_not_replaced_by_a_pack(copies):
     with pytest.raises(StoryplannerError, match="left alone"):
         storyplanner.train(copies / "corpus", copies / "corpus", ["ppmi"])
