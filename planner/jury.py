@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from storyplanner.planner.casting import bind
 from storyplanner.planner.context import Context
 from storyplanner.planner.scorer import Candidates, Scorer, Scores
 from storyplanner.planner.scoring import associations, end_scores, proposals
-from storyplanner.planner.story import Event
+from storyplanner.planner.story import Event, Member
 
 # A scorer whose scores spread less or more than this over a step's candidates is rescaled to it, since the planner's
 # own terms are in nats.
@@ -42,6 +43,17 @@ class Jury:
     def ratings(self, contexts: Sequence[Context], frames: tuple[Event, ...]) -> Scores | None:
         rated = [values for scorer in self.scorers if (values := proposals(scorer, contexts, frames)) is not None]
         return np.mean(rated, axis=0) if rated else None
+
+    def screen(self, context: Context, frames: tuple[Event, ...], actors: Sequence[Member]) -> Scores | None:
+        """Return what the scorers that propose nothing make of every frame, cast with `actors`.
+
+        Done once for a search, it lets their favourites into each step's fixed budget.
+        """
+        blind = [scorer for scorer in self.scorers if proposals(scorer, [context], frames) is None]
+        if not blind:
+            return None
+        offered = [[bind(frame, actors) for frame in frames]]
+        return np.asarray(np.mean([_rescaled(associations(s, [context], offered)[0]) for s in blind], axis=0))
 
     def endings(self, stories: Sequence[Context]) -> Scores:
         return np.asarray(np.mean([_rescaled(end_scores(scorer, stories)) for scorer in self.scorers], axis=0))

@@ -82,6 +82,10 @@ class Search:
         self.considered: list[Path] = []
         rated = jury.ratings([self._context(start, None)], self.inventory.events)
         self.taste = Taste(repertoire, start, None if rated is None else rated[0], request.surprise)
+        extras = [Member(len(start.cast) + n, "someone") for n in range(3)]
+        actors = extras if lead is None else [start.cast[lead], *extras]
+        favoured = jury.screen(self._context(start, None, *extras), self.inventory.events, actors)
+        self._favoured = 0 if favoured is None else favoured
         self._lead_ups: dict[Event, Scores] = {}
 
     def plot(self) -> Path:
@@ -150,7 +154,7 @@ class Search:
             ratings = (
                 own + self.taste.answering(path.state, path.earlier) + (follows if rated is None else rated[index])
             )
-            options.append(list(self._proposed(path, own, ratings, budget, desperate)))
+            options.append(list(self._proposed(path, own, ratings + self._favoured, budget, desperate)))
         return self._scored(beam, options, progress)
 
     def _proposed(self, path: Path, own: Scores, ratings: Scores, budget: int, desperate: bool) -> Iterator[_Option]:
