@@ -69,7 +69,7 @@ class Peak(float):
 
 @pytest.fixture
 def beside(benchmark, request):
-    """Time `ours`, and `peer` times `scale`, each by its best round. Memory is the process's peak so far."""
+    """Time `ours`, and `peer` times `scale`, each by its best round. Memory is an upper bound: the peak so far."""
 
     def compare(ours, peer=None, label="", rounds=3, scale=1):
         result = benchmark.pedantic(ours, rounds=rounds)
