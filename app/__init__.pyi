@@ -7,19 +7,19 @@ from .extractors.entities import Resolution
 from .extractors.extractor import Document, Extractor
 from .judging import evaluate_plots
 from .packs import open_pack, starter_packs
-from .planner.context import Context
-from .planner.corpus import Corpus
-from .planner.english import sentence
+from .planner.contracts.exporter import Exporter
+from .planner.contracts.hooks import hookimpl
+from .planner.contracts.registry import Registry
+from .planner.contracts.scorer import ChainScorer, Options, Scorer
+from .planner.contracts.training import Training
 from .planner.errors import StoryplannerError
-from .planner.exporter import Exporter
 from .planner.graph import Brief, PlotGraph, Step
-from .planner.hooks import hookimpl
-from .planner.pack import Pack
-from .planner.registry import Registry
-from .planner.scorer import ChainScorer, Options, Scorer
-from .planner.state import State
-from .planner.story import Argument, Event, Member, Mention, Oblique, Sentence, Story, Word
-from .planner.training import Training
+from .planner.language.sentences import sentence
+from .planner.storage.corpus import Corpus
+from .planner.storage.pack import Pack
+from .planner.story.context import Context
+from .planner.story.records import Argument, Event, Member, Mention, Oblique, Sentence, Story, Word
+from .planner.story.state import State
 from .planning import Planner, generate
 from .reading import Reading, events, extract
 from .scaffold import new_plugin

@@ -26,7 +26,7 @@ from storyplanner.planner import (
     scores,
     story_scores,
 )
-from storyplanner.planner.scoring import blaming
+from storyplanner.planner.contracts.answers import blaming
 from storyplanner.reading import extract
 from storyplanner.stories import SAMPLES
 from storyplanner.training import train

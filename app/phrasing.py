@@ -10,9 +10,9 @@ from storyplanner.eval.masking import masked
 from storyplanner.extractors.extractor import Document, Extractor, storable
 from storyplanner.extractors.language import looks_foreign
 from storyplanner.planner import Argument, Event, Member, Oblique, Step, Story, StoryplannerError
-from storyplanner.planner.goals import Pattern
 from storyplanner.planner.graph import check_tree
-from storyplanner.planner.story import Tense
+from storyplanner.planner.search.goals import Pattern
+from storyplanner.planner.story.records import Tense
 
 MAX_SEED_WORDS = 20_000
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from storyplanner.eval.trials import trials
 from storyplanner.packs import open_pack
 from storyplanner.planner import Pack
-from storyplanner.planner.pack import pack_store
-from storyplanner.planner.trainer import Trainer
+from storyplanner.planner.storage.pack import pack_store
+from storyplanner.planner.storage.pack_builder import Trainer
 from storyplanner.reading import Inputs, Plugins, Reading, as_registry, corpora
 
 DEFAULT_SCORERS = ("ppmi", "bigram", "kenlm", "word2vec", "event-comp", "sequence", "blend")

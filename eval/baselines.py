@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from storyplanner.planner import Argument, Context, Event, Member, Scorer, Story, associations
-from storyplanner.planner.casting import bind
-from storyplanner.planner.inventory import Inventory, things
+from storyplanner.planner.frames.casting import bind
+from storyplanner.planner.frames.inventory import Inventory, things
 
 _GREEDY_FRAMES = 1000
 

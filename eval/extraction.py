@@ -14,7 +14,7 @@ from storyplanner.eval.report import Report, Result
 from storyplanner.eval.statistics import bootstrap, ratio
 from storyplanner.extractors.extractor import Document, Extractor
 from storyplanner.planner import Story, StoryplannerError
-from storyplanner.planner.store import checksum, short_hash
+from storyplanner.planner.storage.folders import checksum, short_hash
 
 
 class GoldSentence(NamedTuple):

@@ -16,11 +16,11 @@ from storyplanner.eval.report import Report, Result
 from storyplanner.eval.sampling import at_most
 from storyplanner.eval.statistics import bootstrap, by_document, paired_p
 from storyplanner.planner import Event, Member, Scorer, Scores, Story, StoryplannerError, track
-from storyplanner.planner.english import sentence
-from storyplanner.planner.inventory import things, topic
-from storyplanner.planner.proposal import Repertoire
-from storyplanner.planner.state import State
-from storyplanner.planner.store import short_hash
+from storyplanner.planner.frames.inventory import things, topic
+from storyplanner.planner.language.sentences import sentence
+from storyplanner.planner.search.proposal import Repertoire
+from storyplanner.planner.storage.folders import short_hash
+from storyplanner.planner.story.state import State
 
 # Given a seed, a number of plots and a bare verb to end on or None, it returns the plots.
 Generate = Callable[[Story, int, str | None], Sequence[Plot]]

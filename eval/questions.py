@@ -22,8 +22,8 @@ from storyplanner.planner import (
     story_scores,
     track,
 )
-from storyplanner.planner.store import decode_versioned, short_hash
-from storyplanner.planner.story import names_only
+from storyplanner.planner.storage.folders import decode_versioned, short_hash
+from storyplanner.planner.story.records import names_only
 
 VERSION = 1
 _BATCH = 512

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from storyplanner.extractors.model import DEFAULT_MODEL
 from storyplanner.planner import Options, Registry, Story
-from storyplanner.planner.pipelines import pipeline_version
-from storyplanner.planner.specs import canonical_spec, spec_name, spec_options
-from storyplanner.planner.story import text_digest
+from storyplanner.planner.contracts.specs import canonical_spec, spec_name, spec_options
+from storyplanner.planner.storage.pipelines import pipeline_version
+from storyplanner.planner.story.records import text_digest
 
 if TYPE_CHECKING:
     from storyplanner.extractors.entities import Resolver

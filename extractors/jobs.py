@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from storyplanner.extractors.extractor import Document, Extractor, make_extractor
 from storyplanner.planner import Registry, StoryplannerError
-from storyplanner.planner.corpus import shard_bytes
+from storyplanner.planner.storage.corpus import shard_bytes
 
 K = TypeVar("K")
 

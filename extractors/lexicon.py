@@ -3,8 +3,8 @@
 from functools import cache
 from typing import NamedTuple
 
-from storyplanner.planner.story import Gender, Kind
-from storyplanner.planner.wordlists import word_lists
+from storyplanner.planner.language.wordlists import word_lists
+from storyplanner.planner.story.records import Gender, Kind
 
 NOUNS = word_lists("storyplanner.extractors", "nouns")
 

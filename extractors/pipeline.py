@@ -8,8 +8,8 @@ from os import PathLike
 from storyplanner.extractors.extractor import Document
 from storyplanner.extractors.jobs import Runner, batches
 from storyplanner.planner import Corpus, Story, StoryplannerError, log, replacing, track
-from storyplanner.planner.corpus import CorpusManifest, corpus_store, describe_shard, read_shard, shard_name
-from storyplanner.planner.store import checksum
+from storyplanner.planner.storage.corpus import CorpusManifest, corpus_store, describe_shard, read_shard, shard_name
+from storyplanner.planner.storage.folders import checksum
 
 
 def extract_stories(documents: Iterable[Document], runner: Runner) -> Iterator[Story]:

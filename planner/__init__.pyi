@@ -1,19 +1,19 @@
-from .context import Context
-from .corpus import Corpus
-from .encodings import SENTENCE_ENCODINGS, Encoding, encode, token, token_sequences
+from .contracts.answers import associations, end_scores, proposals, scores, story_scores
+from .contracts.exporter import Exporter
+from .contracts.hooks import Register, hookimpl
+from .contracts.registry import Registry
+from .contracts.scorer import Candidates, ChainScorer, Options, Scorer, Scores, by_chain
+from .contracts.training import Term, Training, Trial
 from .errors import StoryplannerError, unknown
-from .exporter import Exporter
 from .graph import Brief, PlotGraph, Step
-from .hooks import Register, hookimpl
-from .pack import Pack
-from .pipelines import locate_pipeline
 from .progress import log, track
-from .registry import Registry
-from .scorer import Candidates, ChainScorer, Options, Scorer, Scores, by_chain
-from .scoring import associations, end_scores, proposals, scores, story_scores
-from .store import replacing
-from .story import Argument, Event, Member, Mention, Oblique, Sentence, Story, Word
-from .training import Term, Training, Trial
+from .storage.corpus import Corpus
+from .storage.folders import replacing
+from .storage.pack import Pack
+from .storage.pipelines import locate_pipeline
+from .story.context import Context
+from .story.encodings import SENTENCE_ENCODINGS, Encoding, encode, token, token_sequences
+from .story.records import Argument, Event, Member, Mention, Oblique, Sentence, Story, Word
 
 __all__ = [
     "SENTENCE_ENCODINGS",

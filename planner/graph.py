@@ -10,8 +10,8 @@ import networkx as nx
 from msgspec import Meta, Struct
 
 from storyplanner.planner.errors import StoryplannerError
-from storyplanner.planner.store import decode_versioned, replacing
-from storyplanner.planner.story import Event, Member, Record, Tense, names_only
+from storyplanner.planner.storage.folders import decode_versioned, replacing
+from storyplanner.planner.story.records import Event, Member, Record, Tense, names_only
 
 VERSION = 1
 ROOT = 0

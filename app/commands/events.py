@@ -18,7 +18,7 @@ def command(
 ) -> None:
     """Show the cast and the events that are extracted from stories."""
     from storyplanner.planner import token_sequences
-    from storyplanner.planner.listing import plain, show_story
+    from storyplanner.planner.story.notation import plain, show_story
     from storyplanner.reading import Reading, events
 
     reading = Reading(extractor=extractor, text_column=text_column, skip_bad=skip_bad, jobs=jobs)

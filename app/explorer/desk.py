@@ -8,9 +8,9 @@ import msgspec
 from msgspec import Struct
 
 from storyplanner.planner import Pack, PlotGraph, StoryplannerError, unknown
+from storyplanner.planner.contracts.specs import spec_name
 from storyplanner.planner.exports.layout import places
-from storyplanner.planner.listing import show_event, show_member
-from storyplanner.planner.specs import spec_name
+from storyplanner.planner.story.notation import show_event, show_member
 from storyplanner.planning import Planner, revised
 
 MAX_NODES = 3000

@@ -47,7 +47,8 @@ def verbs(corpus: Path) -> None:
     """List each verb's nearest among the 700 commonest of a corpus."""
     counts = Counter(event.verb for story in Corpus(corpus).stories(part="events") for event in story.events)
     learn_neighbours(
-        [verb for verb, _ in counts.most_common(700)], Path(planner.__file__).parent / "data" / "neighbours.txt"
+        [verb for verb, _ in counts.most_common(700)],
+        Path(planner.__file__).parent / "language" / "data" / "neighbours.txt",
     )
 
 

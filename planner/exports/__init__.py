@@ -4,8 +4,8 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from storyplanner.planner.exporter import Exporter
-from storyplanner.planner.hooks import Register, hookimpl
+from storyplanner.planner.contracts.exporter import Exporter
+from storyplanner.planner.contracts.hooks import Register, hookimpl
 
 if TYPE_CHECKING:
     from storyplanner.planner.graph import PlotGraph

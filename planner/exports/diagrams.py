@@ -6,7 +6,7 @@ import networkx as nx
 
 from storyplanner.planner.exports.labels import line, on_plots, references, wrapped
 from storyplanner.planner.graph import PlotGraph
-from storyplanner.planner.listing import show_event
+from storyplanner.planner.story.notation import show_event
 
 _WIDTH, _LINES = 32, 40
 

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from storyplanner.planner.graph import ROOT, PlotGraph
-from storyplanner.planner.listing import plain
+from storyplanner.planner.story.notation import plain
 
 
 def plots_json(graph: PlotGraph) -> str:

@@ -22,7 +22,7 @@ from storyplanner.eval.mcnc import mcnc_questions
 from storyplanner.eval.ordering import ordering_questions
 from storyplanner.eval.prediction import prediction_questions
 from storyplanner.planner import token
-from storyplanner.planner.scorer import FunctionScorer, Scorer
+from storyplanner.planner.contracts.scorer import FunctionScorer, Scorer
 
 
 def noise_story(number, rng):

@@ -1,7 +1,7 @@
 import pytest
 
 from storyplanner.planner import token_sequences
-from storyplanner.planner.listing import show_event
+from storyplanner.planner.story.notation import show_event
 
 
 def shown(story):

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from storyplanner.extractors.cleaning import CleanText
-from storyplanner.planner.story import names_only
+from storyplanner.planner.story.records import names_only
 
 PIECES = [
     "Ada",

@@ -1,7 +1,7 @@
 import pytest
 
 from storyplanner import Argument, Event, Member, Oblique, sentence
-from storyplanner.planner.english import article
+from storyplanner.planner.language.sentences import article
 
 CAST = (
     Member(0, "Ada Grey", gender="female", named=True),

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from storyplanner import State, StoryplannerError
 from storyplanner.phrasing import explicit_events
-from storyplanner.planner.rules import RuleBook
+from storyplanner.planner.rules.book import RuleBook
 
 
 @pytest.fixture(scope="module")

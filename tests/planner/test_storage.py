@@ -24,7 +24,7 @@ from storyplanner import (
     StoryplannerError,
     Word,
 )
-from storyplanner.planner.corpus import read_shard, shard_bytes
+from storyplanner.planner.storage.corpus import read_shard, shard_bytes
 
 RELEASED = Path(__file__).parent.parent / "fixtures" / "formats" / "v1"
 

@@ -1,0 +1,1 @@
+"""English: word forms, references to characters, and sentences."""

@@ -1,0 +1,1 @@
+"""Grows plots: proposals are filtered, ranked and added to the graph."""

@@ -1,0 +1,1 @@
+"""What a story is made of, and how it is written down."""
