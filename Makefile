@@ -28,10 +28,11 @@ packs: .venv/installed
 	$(BIN)/storyplanner train corpora/tales-train -o stories/packs/tales --from films
 
 lint: .venv/installed-dev types
+	PYTHONPATH=$(dir $(TYPED)) $(BIN)/lint-imports --no-cache
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 
-# mypy can't follow pyproject.toml's package-dir table, so it reads links laid out as the package installs.
+# mypy and the import linter can't follow pyproject.toml's package-dir table, so they read links laid out as the package installs.
 types:
 	@mkdir -p $(TYPED) && find $(TYPED) -maxdepth 1 -type l ! -exec test -e {} \; -delete
 	@ln -sf $(abspath $(filter-out %/__pycache__,$(wildcard app/*)) planner extractors plugins eval stories) $(TYPED)

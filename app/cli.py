@@ -9,8 +9,7 @@ import sys
 import typer
 
 from storyplanner.commands import evaluate, events, extract, generate, plugins, serve, train
-from storyplanner.planner.errors import StoryplannerError
-from storyplanner.planner.progress import log
+from storyplanner.planner import StoryplannerError, log
 
 app = typer.Typer(
     help="Learn from text what tends to happen next, and plan plots from a seed.",

@@ -21,12 +21,12 @@ from storyplanner.planner import (
     StoryplannerError,
     Training,
     associations,
+    blaming,
     end_scores,
     proposals,
     scores,
     story_scores,
 )
-from storyplanner.planner.contracts.answers import blaming
 from storyplanner.reading import extract
 from storyplanner.stories import SAMPLES
 from storyplanner.training import train

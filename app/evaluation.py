@@ -16,8 +16,7 @@ from storyplanner.eval.report import Report
 from storyplanner.eval.story_cloze import story_cloze_questions
 from storyplanner.extractors.extractor import make_extractor
 from storyplanner.packs import open_pack
-from storyplanner.planner import SENTENCE_ENCODINGS, Pack, StoryplannerError, unknown
-from storyplanner.planner.contracts.specs import spec_name
+from storyplanner.planner import SENTENCE_ENCODINGS, Pack, StoryplannerError, spec_name, unknown
 from storyplanner.reading import Inputs, Plugins, Reading, as_registry, events, listed
 
 PackSource = str | PathLike[str] | Pack

@@ -6,13 +6,21 @@ from itertools import tee
 
 import msgspec
 
-from storyplanner.eval.masking import masked
 from storyplanner.extractors.extractor import Document, Extractor, storable
 from storyplanner.extractors.language import looks_foreign
-from storyplanner.planner import Argument, Event, Member, Oblique, Step, Story, StoryplannerError
-from storyplanner.planner.graph import check_tree
-from storyplanner.planner.search.goals import Pattern
-from storyplanner.planner.story.records import Tense
+from storyplanner.planner import (
+    Argument,
+    Event,
+    Member,
+    Oblique,
+    Pattern,
+    Step,
+    Story,
+    StoryplannerError,
+    Tense,
+    check_tree,
+    masked,
+)
 
 MAX_SEED_WORDS = 20_000
 

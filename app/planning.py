@@ -12,15 +12,27 @@ import msgspec
 from storyplanner.extractors.extractor import make_extractor, storable
 from storyplanner.packs import open_pack
 from storyplanner.phrasing import Phrasing, tense_of
-from storyplanner.planner import Brief, Event, Member, Pack, PlotGraph, Step, Story, StoryplannerError
-from storyplanner.planner.frames.inventory import Inventory
-from storyplanner.planner.graph import MAX_LENGTH, MAX_PLOTS, ROOT, check_tree
-from storyplanner.planner.rules.book import RuleBook
-from storyplanner.planner.search.goals import Pattern
-from storyplanner.planner.search.itinerary import Request
-from storyplanner.planner.search.plotter import Plotter
-from storyplanner.planner.search.proposal import BLOCK_LIST
-from storyplanner.planner.story.notation import show_event
+from storyplanner.planner import (
+    BLOCK_LIST,
+    MAX_LENGTH,
+    MAX_PLOTS,
+    ROOT,
+    Brief,
+    Event,
+    Inventory,
+    Member,
+    Pack,
+    Pattern,
+    PlotGraph,
+    Plotter,
+    Request,
+    RuleBook,
+    Step,
+    Story,
+    StoryplannerError,
+    check_tree,
+    show_event,
+)
 from storyplanner.reading import Plugins, as_registry
 
 File = str | PathLike[str]

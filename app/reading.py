@@ -13,8 +13,7 @@ from storyplanner.extractors.extractor import Document, make_extractor
 from storyplanner.extractors.jobs import Runner
 from storyplanner.extractors.pipeline import extract_corpus, extract_stories
 from storyplanner.extractors.readers import read_documents
-from storyplanner.planner import Corpus, Registry, Story, StoryplannerError
-from storyplanner.planner.storage.folders import is_store
+from storyplanner.planner import Corpus, Registry, Story, StoryplannerError, is_store
 
 Input = str | PathLike[str] | Document | Corpus
 Inputs = Input | Iterable[Input]

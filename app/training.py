@@ -6,9 +6,7 @@ from pathlib import Path
 
 from storyplanner.eval.trials import trials
 from storyplanner.packs import open_pack
-from storyplanner.planner import Pack
-from storyplanner.planner.storage.pack import pack_store
-from storyplanner.planner.storage.pack_builder import Trainer
+from storyplanner.planner import Pack, Trainer, pack_store
 from storyplanner.reading import Inputs, Plugins, Reading, as_registry, corpora
 
 DEFAULT_SCORERS = ("ppmi", "bigram", "kenlm", "word2vec", "event-comp", "sequence", "blend")

@@ -4,11 +4,21 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from storyplanner.eval.masking import masked, mentioned, renumbered
 from storyplanner.eval.questions import Question, QuestionSet
 from storyplanner.extractors.files import open_text
-from storyplanner.planner import Argument, Context, Event, Member, Oblique, StoryplannerError
-from storyplanner.planner.story.records import Gender, text_digest
+from storyplanner.planner import (
+    Argument,
+    Context,
+    Event,
+    Gender,
+    Member,
+    Oblique,
+    StoryplannerError,
+    masked,
+    mentioned,
+    renumbered,
+    text_digest,
+)
 
 _SECTION = re.compile(r"^(Entity|Context|Choices|Target|Document|Entities|Events):[ \t]*$", re.MULTILINE)
 _ESCAPES = {"@comma@": ",", "@semicolon@": ";", "@slash@": "/"}

@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyplanner.planner import Argument, Context, Event, Member, Scorer, Story, associations
-from storyplanner.planner.frames.casting import bind
-from storyplanner.planner.frames.inventory import Inventory, things
+from storyplanner.planner import Argument, Context, Event, Inventory, Member, Scorer, Story, associations, bind, things
 
 _GREEDY_FRAMES = 1000
 

@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 from storyplanner.eval.report import Report, Result
 from storyplanner.eval.statistics import bootstrap, ratio
 from storyplanner.extractors.extractor import Document, Extractor
-from storyplanner.planner import Story, StoryplannerError
-from storyplanner.planner.storage.folders import checksum, short_hash
+from storyplanner.planner import Story, StoryplannerError, checksum, short_hash
 
 
 class GoldSentence(NamedTuple):

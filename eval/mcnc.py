@@ -4,10 +4,9 @@ import random
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from storyplanner.eval.masking import masked, mentioned, renumbered
 from storyplanner.eval.questions import Question, QuestionSet
 from storyplanner.eval.sampling import at_most, draw, shuffled_in
-from storyplanner.planner import Context, Event, Member, Story
+from storyplanner.planner import Context, Event, Member, Story, masked, mentioned, renumbered
 
 CHOICES = 5
 STOP_EVENTS = 10

@@ -3,10 +3,9 @@
 import random
 from collections.abc import Iterable
 
-from storyplanner.eval.masking import masked, mentioned, renumbered
 from storyplanner.eval.questions import Question, QuestionSet
 from storyplanner.eval.sampling import at_most, draw, shuffled_in
-from storyplanner.planner import Context, Event, Story
+from storyplanner.planner import Context, Event, Story, masked, mentioned, renumbered
 
 _CONFOUNDERS = 7
 _LONGEST_CONTEXT = 12

@@ -11,16 +11,27 @@ import numpy as np
 from storyplanner.eval import baselines
 from storyplanner.eval.baselines import Plot
 from storyplanner.eval.judges import Judges
-from storyplanner.eval.masking import masked, mentioned, renumbered
 from storyplanner.eval.report import Report, Result
 from storyplanner.eval.sampling import at_most
 from storyplanner.eval.statistics import bootstrap, by_document, paired_p
-from storyplanner.planner import Event, Member, Scorer, Scores, Story, StoryplannerError, track
-from storyplanner.planner.frames.inventory import things, topic
-from storyplanner.planner.language.sentences import sentence
-from storyplanner.planner.search.proposal import Repertoire
-from storyplanner.planner.storage.folders import short_hash
-from storyplanner.planner.story.state import State
+from storyplanner.planner import (
+    Event,
+    Member,
+    Repertoire,
+    Scorer,
+    Scores,
+    State,
+    Story,
+    StoryplannerError,
+    masked,
+    mentioned,
+    renumbered,
+    sentence,
+    short_hash,
+    things,
+    topic,
+    track,
+)
 
 # Given a seed, a number of plots and a bare verb to end on or None, it returns the plots.
 Generate = Callable[[Story, int, str | None], Sequence[Plot]]

@@ -17,13 +17,14 @@ from storyplanner.planner import (
     StoryplannerError,
     Term,
     associations,
+    decode_versioned,
     end_scores,
+    names_only,
     replacing,
+    short_hash,
     story_scores,
     track,
 )
-from storyplanner.planner.storage.folders import decode_versioned, short_hash
-from storyplanner.planner.story.records import names_only
 
 VERSION = 1
 _BATCH = 512

@@ -3,13 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from storyplanner.eval.masking import masked, renumbered
 from storyplanner.eval.questions import Question, QuestionSet
 from storyplanner.extractors.extractor import Document
 from storyplanner.extractors.files import open_text
 from storyplanner.extractors.tables import read_table
-from storyplanner.planner import Context, Event, Story, StoryplannerError
-from storyplanner.planner.story.records import text_digest
+from storyplanner.planner import Context, Event, Story, StoryplannerError, masked, renumbered, text_digest
 
 _OPENING = [f"inputsentence{number}" for number in range(1, 5)]
 _ENDINGS = ["randomfifthsentencequiz1", "randomfifthsentencequiz2"]

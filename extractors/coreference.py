@@ -11,7 +11,7 @@ from storyplanner.extractors.mentions import Name, find_names, modifiers, name_u
 from storyplanner.extractors.speakers import is_vocative, turns
 from storyplanner.extractors.tokens import Parse, Token
 from storyplanner.extractors.words import GRAMMAR
-from storyplanner.planner.story.records import Kind, Member, Mention
+from storyplanner.planner import Kind, Member, Mention
 
 Choose = Callable[[Token, Sequence[Entity], Sequence[pronouns.Features]], int]
 

@@ -8,7 +8,7 @@ from typing import Protocol
 from storyplanner.extractors.lexicon import NOUNS
 from storyplanner.extractors.mentions import Name
 from storyplanner.extractors.tokens import Parse, Token
-from storyplanner.planner.story.records import Gender, Kind, Member
+from storyplanner.planner import Gender, Kind, Member
 
 _FIRM = 4
 

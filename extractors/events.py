@@ -7,7 +7,7 @@ from storyplanner.extractors.entities import Resolution
 from storyplanner.extractors.syntax import antecedent, is_passive, is_small_clause, subjects
 from storyplanner.extractors.tokens import Parse, Token
 from storyplanner.extractors.words import GRAMMAR
-from storyplanner.planner.story.records import Argument, Event, Oblique, Tense
+from storyplanner.planner import Argument, Event, Oblique, Tense
 
 _NOT_EVENTS = ("aux", "auxpass", "amod", "compound", "prep", "nmod", "case", "punct", "acomp")
 _MOST_COORDINATED = 6

@@ -6,10 +6,16 @@ from itertools import tee
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from storyplanner.extractors.model import DEFAULT_MODEL
-from storyplanner.planner import Options, Registry, Story
-from storyplanner.planner.contracts.specs import canonical_spec, spec_name, spec_options
-from storyplanner.planner.storage.pipelines import pipeline_version
-from storyplanner.planner.story.records import text_digest
+from storyplanner.planner import (
+    Options,
+    Registry,
+    Story,
+    canonical_spec,
+    pipeline_version,
+    spec_name,
+    spec_options,
+    text_digest,
+)
 
 if TYPE_CHECKING:
     from storyplanner.extractors.entities import Resolver

@@ -12,8 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from storyplanner.extractors.extractor import Document, Extractor, make_extractor
-from storyplanner.planner import Registry, StoryplannerError
-from storyplanner.planner.storage.corpus import shard_bytes
+from storyplanner.planner import Registry, StoryplannerError, shard_bytes
 
 K = TypeVar("K")
 

@@ -3,8 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from storyplanner.planner.language.wordlists import word_lists
-from storyplanner.planner.story.records import Gender, Kind
+from storyplanner.planner import Gender, Kind, word_lists
 
 NOUNS = word_lists("storyplanner.extractors", "nouns")
 

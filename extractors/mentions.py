@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from storyplanner.extractors.lexicon import NOUNS, name_traits, noun_traits
 from storyplanner.extractors.tokens import Parse, Token
 from storyplanner.extractors.words import parts_of_speech
-from storyplanner.planner.story.records import Gender
+from storyplanner.planner import Gender
 
 _NOT_HEADS = ("compound", "nmod", "amod", "punct", "det")
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "dative", "poss")

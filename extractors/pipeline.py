@@ -7,9 +7,20 @@ from os import PathLike
 
 from storyplanner.extractors.extractor import Document
 from storyplanner.extractors.jobs import Runner, batches
-from storyplanner.planner import Corpus, Story, StoryplannerError, log, replacing, track
-from storyplanner.planner.storage.corpus import CorpusManifest, corpus_store, describe_shard, read_shard, shard_name
-from storyplanner.planner.storage.folders import checksum
+from storyplanner.planner import (
+    Corpus,
+    CorpusManifest,
+    Story,
+    StoryplannerError,
+    checksum,
+    corpus_store,
+    describe_shard,
+    log,
+    read_shard,
+    replacing,
+    shard_name,
+    track,
+)
 
 
 def extract_stories(documents: Iterable[Document], runner: Runner) -> Iterator[Story]:

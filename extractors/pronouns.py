@@ -15,7 +15,7 @@ from storyplanner.extractors.lexicon import NOUNS, noun_traits
 from storyplanner.extractors.mentions import Name, governor
 from storyplanner.extractors.syntax import subjects
 from storyplanner.extractors.tokens import Parse, Token
-from storyplanner.planner.story.records import Gender
+from storyplanner.planner import Gender
 
 THIRD_PERSON: dict[str, Gender | None] = {  # None is plural
     **dict.fromkeys(("he", "him", "his", "himself"), "male"),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from storyplanner.extractors.syntax import is_passive, is_small_clause, subjects
 from storyplanner.extractors.tokens import Parse, Token
 from storyplanner.extractors.words import GRAMMAR, parts_of_speech
-from storyplanner.planner.story.records import Sentence, Word
+from storyplanner.planner import Sentence, Word
 
 _PATIENT_TAGS = ("NN", "PR", "VB", "JJ", "CD")
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from storyplanner.extractors.sentences import could_be_patient, table_row
 from storyplanner.extractors.tokens import Parse, Token
-from storyplanner.planner.story.records import Argument, Event, Story
+from storyplanner.planner import Argument, Event, Story
 
 Features = list[str]
 Weights = dict[str, float]

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import lemminflect
 
-from storyplanner.planner.language.wordlists import word_lists
+from storyplanner.planner import word_lists
 
 GRAMMAR = word_lists("storyplanner.extractors", "grammar")
 

@@ -3,19 +3,20 @@
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
 import networkx as nx
-from msgspec import Meta, Struct
+from msgspec import Struct
 
+from storyplanner.planner.contracts.registry import Registry
 from storyplanner.planner.errors import StoryplannerError
-from storyplanner.planner.storage.folders import decode_versioned, replacing
+from storyplanner.planner.files import decode_versioned, replacing
+from storyplanner.planner.story.brief import Brief
 from storyplanner.planner.story.records import Event, Member, Record, Tense, names_only
 
 VERSION = 1
 ROOT = 0
-MAX_LENGTH = 200
 MAX_PLOTS = 100
 
 
@@ -27,20 +28,6 @@ class Step(Record, frozen=True):
     cast: tuple[Member, ...] = ()  # those who enter here: the cast at a node is all of these along its path
     typed: bool = False
     pinned: bool = False
-
-
-class Brief(Record, frozen=True, kw_only=True, omit_defaults=False):
-    """What the writer asked for, kept so that the graph can be continued the same way."""
-
-    pack: str = "films"
-    scorers: tuple[str, ...] = ()
-    length: Annotated[int, Meta(ge=1, le=MAX_LENGTH)] = 8
-    goal: str | None = None
-    via: tuple[str, ...] = ()
-    avoid: tuple[str, ...] = ()
-    surprise: Annotated[float, Meta(ge=0, le=1)] = 0.3
-    random_seed: Annotated[int, Meta(ge=0, le=2**32 - 1)] = 0
-    block: bool = True  # keep the words of the block list out
 
 
 class _Node(Struct, omit_defaults=True):
@@ -153,9 +140,7 @@ class PlotGraph(nx.DiGraph):  # type: ignore[misc]
         return cls.from_json(Path(file).read_text(encoding="utf-8-sig", errors="replace"), file)
 
     def _repr_svg_(self) -> Any:
-        from storyplanner.planner.exports.svg import svg
-
-        return svg(self)
+        return Registry().exporters["svg"].write(self)
 
 
 def check_tree(nodes: Sequence[tuple[int | None, Step]], source: object) -> None:

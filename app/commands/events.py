@@ -17,8 +17,7 @@ def command(
     plugin: PluginFiles = None,
 ) -> None:
     """Show the cast and the events that are extracted from stories."""
-    from storyplanner.planner import token_sequences
-    from storyplanner.planner.story.notation import plain, show_story
+    from storyplanner.planner import plain, show_story, token_sequences
     from storyplanner.reading import Reading, events
 
     reading = Reading(extractor=extractor, text_column=text_column, skip_bad=skip_bad, jobs=jobs)

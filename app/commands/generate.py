@@ -114,7 +114,7 @@ def command(
 
 
 def _understood(graph: "PlotGraph") -> str:
-    from storyplanner.planner.story.notation import show_story
+    from storyplanner.planner import show_story
 
     seed = graph.step(0)
     more = f", of which these are the last {_EVENTS_SHOWN}" if len(seed.events) > _EVENTS_SHOWN else ""

@@ -7,10 +7,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from storyplanner.planner import Pack, PlotGraph, StoryplannerError, unknown
-from storyplanner.planner.contracts.specs import spec_name
-from storyplanner.planner.exports.layout import places
-from storyplanner.planner.story.notation import show_event, show_member
+from storyplanner.planner import Pack, PlotGraph, StoryplannerError, places, show_event, show_member, spec_name, unknown
 from storyplanner.planning import Planner, revised
 
 MAX_NODES = 3000

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from storyplanner.planner.frames.frames import Frame, Slot, role_name
 from storyplanner.planner.frames.inventory import Inventory
-from storyplanner.planner.story.records import Argument, Event, Member, Oblique
+from storyplanner.planner.story.recasting import bind
+from storyplanner.planner.story.records import Event, Member
 
 _WORST_FIT = -0.8  # nats: below this, the corpus says that such a character hardly ever has the part
 _WORST_ENTRANCE = -2.5
@@ -24,25 +25,6 @@ class Casting(NamedTuple):
     event: Event
     newcomer: Member | None
     fit: float
-
-
-def bind(event: Event, members: Sequence[Member]) -> Event:
-    """Return a frame's event with a cast member in each slot."""
-
-    def bound(argument: Argument) -> Argument:
-        if argument.entity is not None:
-            member = members[argument.entity]
-            return Argument(member.name, member.id, member.plural)
-        return argument if argument.possessor is None else argument.replace(possessor=members[argument.possessor].id)
-
-    return Event(
-        event.verb,
-        event.subject and bound(event.subject),
-        event.object and bound(event.object),
-        tuple([Oblique(oblique.preposition, bound(oblique.argument)) for oblique in event.obliques]),
-        event.adjective,
-        modality=event.modality,
-    )
 
 
 class Caster:

@@ -14,21 +14,11 @@ from storyplanner.planner.errors import StoryplannerError
 from storyplanner.planner.frames.frames import Frame, Role, Slot
 from storyplanner.planner.frames.setting import Setting
 from storyplanner.planner.language.verbs import nearest_verbs
-from storyplanner.planner.story.records import Event
+from storyplanner.planner.story.records import Event, things, topic
 
 _FILE = "inventory.json.gz"
 
 Leads = dict[str, dict[str, float]]
-
-
-def things(event: Event) -> list[str]:
-    """Return the head words of an event's arguments that aren't cast members."""
-    return [argument.word for argument in event.arguments() if argument.entity is None]
-
-
-def topic(event: Event) -> str:
-    """Return an event's predicate with its first thing, whoever takes part: "rob:bank", "marry"."""
-    return ":".join([event.predicate, *things(event)[:1]])
 
 
 def _identity(event: Event) -> tuple[object, ...]:

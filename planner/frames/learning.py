@@ -9,10 +9,10 @@ from typing import TypeVar
 
 from storyplanner.planner.contracts.training import Training
 from storyplanner.planner.frames.frames import WORDS, Frame, Key, Role, Sighting, Slot, Thing, role_name, sightings
-from storyplanner.planner.frames.inventory import Inventory, topic
+from storyplanner.planner.frames.inventory import Inventory
 from storyplanner.planner.frames.setting import Setting
 from storyplanner.planner.progress import track
-from storyplanner.planner.story.records import Argument, Member, Story
+from storyplanner.planner.story.records import Argument, Member, Story, topic
 
 T = TypeVar("T")
 

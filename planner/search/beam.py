@@ -8,15 +8,15 @@ import numpy as np
 
 from storyplanner.planner.contracts.scorer import Scores
 from storyplanner.planner.errors import StoryplannerError
-from storyplanner.planner.frames.casting import Casting, bind
-from storyplanner.planner.frames.inventory import topic
+from storyplanner.planner.frames.casting import Casting
 from storyplanner.planner.search.goals import Pattern
 from storyplanner.planner.search.itinerary import Itinerary
 from storyplanner.planner.search.jury import Jury
 from storyplanner.planner.search.proposal import Stage
 from storyplanner.planner.search.taste import WEIGHTS, WINDOW, Taste
 from storyplanner.planner.story.context import Context
-from storyplanner.planner.story.records import Event, Member
+from storyplanner.planner.story.recasting import bind
+from storyplanner.planner.story.records import Event, Member, topic
 from storyplanner.planner.story.state import State
 
 BEAM = 3

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
-from storyplanner.planner.frames.casting import Caster, bind
+from storyplanner.planner.frames.casting import Caster
 from storyplanner.planner.frames.frames import Frame
-from storyplanner.planner.frames.inventory import Inventory, things
+from storyplanner.planner.frames.inventory import Inventory
 from storyplanner.planner.graph import Step
 from storyplanner.planner.rules.book import Fact, RuleBook, Unmet, parts_of
-from storyplanner.planner.story.records import Argument, Event
+from storyplanner.planner.story.recasting import bind
+from storyplanner.planner.story.records import Argument, Event, things
 from storyplanner.planner.story.state import State, matches
 
 _DEEPEST = 4

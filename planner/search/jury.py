@@ -6,8 +6,8 @@ import numpy as np
 
 from storyplanner.planner.contracts.answers import associations, end_scores, proposals
 from storyplanner.planner.contracts.scorer import Candidates, Scorer, Scores
-from storyplanner.planner.frames.casting import bind
 from storyplanner.planner.story.context import Context
+from storyplanner.planner.story.recasting import bind
 from storyplanner.planner.story.records import Event, Member
 
 # A scorer whose scores spread less or more than this over a step's candidates is rescaled to it, since the planner's

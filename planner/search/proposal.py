@@ -11,11 +11,11 @@ import numpy as np
 from storyplanner.planner.contracts.scorer import Scores
 from storyplanner.planner.frames.casting import Caster, Casting
 from storyplanner.planner.frames.frames import Frame
-from storyplanner.planner.frames.inventory import Inventory, things, topic
+from storyplanner.planner.frames.inventory import Inventory
 from storyplanner.planner.frames.setting import setting_words
 from storyplanner.planner.rules.book import RuleBook
 from storyplanner.planner.search.goals import Pattern, avoids
-from storyplanner.planner.story.records import Event, Member
+from storyplanner.planner.story.records import Event, Member, things, topic
 from storyplanner.planner.story.state import State
 
 BLOCK_LIST = Path(__file__).parents[1] / "rules" / "data" / "blocked.txt"

@@ -8,9 +8,9 @@ import numpy as np
 
 from storyplanner.planner.contracts.scorer import Scores
 from storyplanner.planner.frames.casting import Casting
-from storyplanner.planner.frames.inventory import things, topic
 from storyplanner.planner.frames.setting import setting_words
 from storyplanner.planner.search.proposal import Repertoire, Stage
+from storyplanner.planner.story.records import things, topic
 from storyplanner.planner.story.state import State
 
 WINDOW = 24  # events that scorers are shown

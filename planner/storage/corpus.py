@@ -10,8 +10,9 @@ import pyarrow.parquet as pq
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from storyplanner.planner.files import checksum, short_hash
 from storyplanner.planner.storage.columns import from_batch, to_table
-from storyplanner.planner.storage.folders import Store, checksum, short_hash
+from storyplanner.planner.storage.folders import Store
 from storyplanner.planner.story.records import Part, Story
 
 VERSION = 1

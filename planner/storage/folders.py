@@ -4,11 +4,9 @@ A writer adds entries, replaces the manifest in one step, and only then removes 
 So a run that is killed or fills the disk leaves the old contents whole.
 """
 
-import hashlib
 import os
 import re
 import shutil
-import uuid
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,58 +15,13 @@ from typing import TypeVar
 import msgspec
 
 from storyplanner.planner.errors import StoryplannerError
+from storyplanner.planner.files import checksum, decode_versioned, replacing
 
 M = TypeVar("M", bound=msgspec.Struct)
 
 MANIFEST = "manifest.json"
 _LOCK = ".lock"
 _OURS = re.compile(r".+-[0-9a-f]{16}(\.parquet|\.partial)?")  # anything else in the folder is the user's
-
-
-class Header(msgspec.Struct):
-    """What every stored format starts with."""
-
-    format: str
-    version: int
-
-
-def short_hash(*parts: object) -> str:
-    """Return 16 hexadecimal digits that stand for some JSON-encodable values."""
-    return hashlib.sha256(msgspec.json.encode(parts, order="deterministic")).hexdigest()[:16]
-
-
-def checksum(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def decode_versioned(data: bytes | str, cls: type[M], kind: str, version: int, source: object) -> M:
-    """Read JSON in one of our formats. Raises `StoryplannerError` if it is another format, newer, or damaged."""
-    try:
-        header = msgspec.json.decode(data, type=Header)
-        if header.format != f"storyplanner-{kind}":
-            raise StoryplannerError(f"{source} is not a {kind}: its format is {header.format!r}.")
-        if header.version > version:
-            raise StoryplannerError(
-                f"{source} is a {kind} of format version {header.version}, and this storyplanner reads up to "
-                f"{version}. Upgrade storyplanner."
-            )
-        return msgspec.json.decode(data, type=cls)
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise StoryplannerError(f"{source} is damaged or is not a {kind}: {error}. Restore or rebuild it.") from error
-
-
-@contextmanager
-def replacing(file: Path) -> Iterator[Path]:
-    """Yield a path to write, and move it over `file` in one step if all went well."""
-    partial = file.with_name(f".{file.name}-{uuid.uuid4().hex[:16]}.partial")
-    try:
-        yield partial
-        with partial.open("rb+") as stream:
-            os.fsync(stream.fileno())
-        partial.replace(file)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def is_store(folder: str | os.PathLike[str]) -> bool:

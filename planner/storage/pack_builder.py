@@ -22,11 +22,11 @@ from storyplanner.planner.contracts.scorer import Scorer
 from storyplanner.planner.contracts.specs import spec_name
 from storyplanner.planner.contracts.training import Training, Trial
 from storyplanner.planner.errors import StoryplannerError
+from storyplanner.planner.files import checksum, short_hash
 from storyplanner.planner.frames.inventory import Inventory
 from storyplanner.planner.frames.learning import learn_inventory
 from storyplanner.planner.progress import log
 from storyplanner.planner.storage.corpus import Corpus, Selection
-from storyplanner.planner.storage.folders import checksum, short_hash
 from storyplanner.planner.storage.pack import FREQUENCIES, SEEN, Entry, Pack, PackManifest, pack_store
 from storyplanner.planner.story.records import Story
 

@@ -185,3 +185,13 @@ def names_only(count: int, events: Iterable[Event], cast: Iterable[Member]) -> b
 def text_digest(text: str) -> int:
     """Return a 63-bit hash of a text that ignores its white space, so that a re-saved story keeps it."""
     return int.from_bytes(hashlib.blake2b("".join(text.split()).encode(errors="replace"), digest_size=8).digest()) >> 1
+
+
+def things(event: Event) -> list[str]:
+    """Return the head words of an event's arguments that aren't cast members."""
+    return [argument.word for argument in event.arguments() if argument.entity is None]
+
+
+def topic(event: Event) -> str:
+    """Return an event's predicate with its first thing, whoever takes part: "rob:bank", "marry"."""
+    return ":".join([event.predicate, *things(event)[:1]])

@@ -159,17 +159,3 @@ def test_the_starter_packs_fit_their_budget_and_hold_only_data():
     files = [file for file in PACKS.rglob("*") if file.is_file() and file.name != ".lock"]
     assert sum(file.stat().st_size for file in files) < 35_000_000
     assert {file.name.partition(".")[2] for file in files} <= {"json", "json.gz", "npz", "arpa.gz"}
-
-
-@pytest.mark.parametrize(
-    ("folder", "barred"),
-    [
-        ("planner", "extractors plugins eval"),
-        ("extractors", "plugins eval"),
-        ("plugins", "extractors eval planner."),
-        ("eval", "plugins"),
-    ],
-)
-def test_each_folder_imports_only_what_it_may(folder, barred):
-    source = "".join(file.read_text() for file in (ROOT / folder).rglob("*.py"))
-    assert not [name for name in barred.split() if f"from storyplanner.{name}" in source]

@@ -5,8 +5,8 @@ import pytest
 
 import storyplanner
 from storyplanner import Planner, PlotGraph, Registry, State, StoryplannerError
-from storyplanner.planner.frames.inventory import topic
 from storyplanner.planner.story.notation import show_event
+from storyplanner.planner.story.records import topic
 from storyplanner.stories import SEEDS
 
 

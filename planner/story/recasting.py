@@ -1,8 +1,8 @@
-"""Rebuilds events for a question, so that nothing but their content can tell the answer from a confounder."""
+"""Moves events from one cast to another."""
 
 from collections.abc import Callable, Iterable, Sequence
 
-from storyplanner.planner import Argument, Event, Member, Oblique
+from storyplanner.planner.story.records import Argument, Event, Member, Oblique
 
 Rename = Callable[[int], int]
 
@@ -43,4 +43,23 @@ def masked(event: Event, rename: Rename, cast: Sequence[Member]) -> Event:
         event.negated,
         event.modality,
         event.clause,
+    )
+
+
+def bind(event: Event, members: Sequence[Member]) -> Event:
+    """Return a frame's event with a cast member in each slot."""
+
+    def bound(argument: Argument) -> Argument:
+        if argument.entity is not None:
+            member = members[argument.entity]
+            return Argument(member.name, member.id, member.plural)
+        return argument if argument.possessor is None else argument.replace(possessor=members[argument.possessor].id)
+
+    return Event(
+        event.verb,
+        event.subject and bound(event.subject),
+        event.object and bound(event.object),
+        tuple([Oblique(oblique.preposition, bound(oblique.argument)) for oblique in event.obliques]),
+        event.adjective,
+        modality=event.modality,
     )
