@@ -1,6 +1,7 @@
 from .contracts.answers import associations, blaming, end_scores, proposals, scores, story_scores
 from .contracts.exporter import Exporter
 from .contracts.hooks import Register, hookimpl
+from .contracts.reader import Passage, Reader, Token
 from .contracts.registry import Registry
 from .contracts.scorer import Candidates, ChainScorer, Options, Scorer, Scores, by_chain
 from .contracts.specs import canonical_spec, spec_name, spec_options
@@ -39,6 +40,7 @@ from .story.records import (
     Sentence,
     Story,
     Tense,
+    Tie,
     Word,
     names_only,
     text_digest,
@@ -71,9 +73,11 @@ __all__ = [
     "Oblique",
     "Options",
     "Pack",
+    "Passage",
     "Pattern",
     "PlotGraph",
     "Plotter",
+    "Reader",
     "Register",
     "Registry",
     "Repertoire",
@@ -88,6 +92,8 @@ __all__ = [
     "StoryplannerError",
     "Tense",
     "Term",
+    "Tie",
+    "Token",
     "Trainer",
     "Training",
     "Trial",

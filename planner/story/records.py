@@ -31,6 +31,13 @@ class Mention(Record, frozen=True):
     end: int
 
 
+class Tie(Record, frozen=True):
+    """What one character is to another: Ines is Tomas's "sister"."""
+
+    noun: str  # a singular lemma: "sister", "husband", "rival"
+    other: int  # the cast id of the one whose sister, husband or rival they are
+
+
 class Member(Record, frozen=True):
     """One of the cast: any character, or a place or thing that has a proper name.
 
@@ -47,6 +54,10 @@ class Member(Record, frozen=True):
     noun: str = ""  # lemma of the common noun that describes it ("detective", "father"), if the text gives one
     owner: int | None = None  # whose it is: the cast id of Ada, for "Ada's father"
     mentions: tuple[Mention, ...] = ()
+    age: int | None = None  # in years, if the text gives it
+    minor: bool = False  # an age, a school year or a noun makes them a child or a teenager
+    dead: bool = False  # already, when they are first mentioned: "her late mother"
+    ties: tuple[Tie, ...] = ()  # besides what `noun` and `owner` say
 
     @property
     def animate(self) -> bool:
