@@ -92,11 +92,12 @@ class Parser:
         self.nlp = model.load(name, syntax)
         self.syntax = syntax
 
-    def parse(self, texts: Iterable[str]) -> Iterator[Parse]:
+    def parse(self, texts: Iterable[str], names: frozenset[str] = frozenset()) -> Iterator[Parse]:
+        """Yield each text's parse. `names` are words that are known to be names."""
         batch: list[Parse] = []
         size = 0
         for text in texts:
-            batch.append(Parse(CleanText(text)))
+            batch.append(Parse(CleanText(text), names))
             size += len(text)
             if size >= _BATCH:
                 yield from self._fill(batch)
@@ -137,7 +138,7 @@ class Parser:
             if opens == 1 or not index:
                 sentences.append([])
             word = text[start + offset : start + offset + length]
-            lower, tag = word.lower(), labels[tag]
+            lower, tag = word.lower(), "NNP" if word in parse.names else labels[tag]
             token = Token(
                 first + index, word, lower, lemma(lower, tag), tag, labels[dep], start + offset, len(sentences) - 1, []
             )

@@ -63,6 +63,7 @@ class Parse:
     """One text's tokens. `quotes` holds the token range of each quotation."""
 
     clean: CleanText
+    names: frozenset[str] = frozenset()  # words that were known to be names beforehand
     tokens: list[Token] = field(default_factory=list)
     sentences: list[list[Token]] = field(default_factory=list)
     quotes: list[range] = field(default_factory=list)

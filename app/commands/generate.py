@@ -57,7 +57,7 @@ def command(
 ) -> None:
     """Plan plots from a seed."""
     from storyplanner.extractors.extractor import Document
-    from storyplanner.phrasing import checked
+    from storyplanner.extractors.typed.reader import check_text
     from storyplanner.planner import Brief, PlotGraph, Registry, StoryplannerError, log
     from storyplanner.planning import Planner, revised
 
@@ -90,7 +90,7 @@ def command(
             graph.plots = graph.plots if format == "graph" else ends
         graphs: Iterator[PlotGraph] = iter([graph])
     else:
-        given = _seeds(seeds) if seeds is not None else [Document("", checked(seed or "", "seed"))]
+        given = _seeds(seeds) if seeds is not None else [Document("", check_text(seed or "", "seed"))]
 
         def skip(index: int, error: StoryplannerError) -> None:
             log.error("Skipped the seed %s: %s", given[index].id, error)

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from storyplanner import State, StoryplannerError
-from storyplanner.phrasing import explicit_events
+from storyplanner.extractors.typed.written import explicit_events
 from storyplanner.planner.rules.book import RuleBook
 
 

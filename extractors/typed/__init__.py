@@ -1,0 +1,1 @@
+"""Reads what writers type: seeds, steps, goals and statements about the cast."""
