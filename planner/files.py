@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -50,12 +51,17 @@ def decode_versioned(data: bytes | str, cls: type[M], kind: str, version: int, s
 
 @contextmanager
 def replacing(file: Path) -> Iterator[Path]:
-    """Yield a path to write, and move it over `file` in one step if all went well."""
+    """Yield a path to write, and move it over `file` in one step if all went well. The file keeps its mode."""
+    file = file.resolve()  # a link stays a link
     partial = file.with_name(f".{file.name}-{uuid.uuid4().hex[:16]}.partial")
     try:
+        if file.exists():
+            partial.touch(0o600)  # private from its first byte
         yield partial
         with partial.open("rb+") as stream:
             os.fsync(stream.fileno())
+        if file.exists():
+            shutil.copymode(file, partial)
         partial.replace(file)
     finally:
         partial.unlink(missing_ok=True)
