@@ -13,6 +13,7 @@ from storyplanner.planner import Argument, Event, Oblique, Scorer, Scores, Story
 
 RECALL_AT = 50
 _VOCABULARY = 2000
+_BATCH = 16
 _PROTAGONIST = Argument("", 0)
 
 
@@ -50,11 +51,13 @@ def cloze_outcomes(questions: QuestionSet, scorer: Scorer) -> tuple[Scores, Scor
 
     These choices aren't matched for frequency, so a log probability is used as it is.
     """
-    vocabulary, ranges = questions.vocabulary, []
-    for batch in questions.batches(scorer, 16):
+    vocabulary = questions.vocabulary
+
+    def ranges(batch: Sequence[Question]) -> Scores:
         values = np.array(scores(scorer, [question.context for question in batch], [vocabulary] * len(batch)))
         padded = np.column_stack([values, values.min(axis=1, initial=0) - 1 - np.abs(values).max(axis=1, initial=0)])
-        ranges.append(np.column_stack(rank_range(padded, np.array([question.answer for question in batch]))))
-    above, tied = np.concatenate(ranges).T
+        return np.column_stack(rank_range(padded, np.array([question.answer for question in batch])))
+
+    above, tied = questions.answered(scorer, ranges, _BATCH).T
     known = questions.answers < len(vocabulary)
     return np.clip((RECALL_AT - above) / tied, 0, 1) * known, above + (tied + 1) / 2, int((tied > 1).sum())

@@ -1,6 +1,8 @@
 """Questions with a few choices, how a scorer answers them, and the file that a set of them is saved in."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -28,6 +30,12 @@ from storyplanner.planner import (
 
 VERSION = 1
 _BATCH = 512
+_TERMS: dict[str, tuple[Term, ...]] = {  # the tasks that ask for more or other than "score"
+    "ordering": ("stories",),
+    "prediction": ("end", "score"),
+    "story-cloze": ("end", "score"),
+    "planning/end": ("end",),
+}
 
 
 class Question(Struct, frozen=True):
@@ -48,6 +56,7 @@ class QuestionSet(Struct, kw_only=True):
     settings: dict[str, int] = {}
     vocabulary: tuple[Event, ...] = ()  # for `cloze`, the choices of every question
     questions: list[Question]
+    clean_digests: dict[int, int] = {}  # by `document`, for stories whose text was changed by cleaning
 
     @property
     def key(self) -> str:
@@ -64,24 +73,27 @@ class QuestionSet(Struct, kw_only=True):
     def answers(self) -> NDArray[np.int64]:
         return np.array([question.answer for question in self.questions], dtype=np.int64)
 
-    def batches(self, scorer: Scorer, size: int = _BATCH) -> Iterator[Sequence[Question]]:
-        starts = range(0, len(self.questions), size)
-        return (self.questions[start : start + size] for start in track(starts, scorer.spec, unit="batches"))
+    def answered(self, scorer: Scorer, ask: Callable[[list[Question]], Scores], size: int = _BATCH) -> Scores:
+        """Return the rows that `ask` gives for the questions, which it gets a batch at a time.
+
+        No batch has two questions of one story, since each would show the scorer the other's answer.
+        """
+        rounds: defaultdict[int, list[int]] = defaultdict(list)
+        asked: Counter[int] = Counter()
+        for index, question in enumerate(self.questions):
+            rounds[asked[question.document]].append(index)
+            asked[question.document] += 1
+        batches = [indices[at : at + size] for indices in rounds.values() for at in range(0, len(indices), size)]
+        rows = [
+            ask([self.questions[index] for index in batch]).reshape(len(batch), -1)
+            for batch in track(batches, scorer.spec, unit="batches")
+        ]
+        return np.concatenate(rows)[np.argsort(np.concatenate(batches))]
 
     def terms(self, scorer: Scorer) -> Mapping[Term, Scores]:
         """Return arrays of questions by choices, whose sum is the scorer's verdict."""
-        parts: dict[Term, list[Scores]] = {}
-        for batch in self.batches(scorer):
-            values: dict[Term, Scores] = {}
-            if self.task in ("ordering", "prediction", "story-cloze"):
-                stories = [question.context.then(*choice) for question in batch for choice in question.choices]
-                whole = self.task == "ordering"
-                values["stories" if whole else "end"] = (story_scores if whole else end_scores)(scorer, stories)
-            if self.task != "ordering":
-                values["score"] = _continuations(scorer, batch)
-            for term, flat in values.items():
-                parts.setdefault(term, []).append(flat.reshape(len(batch), -1))
-        return {term: np.concatenate(arrays) for term, arrays in parts.items()}
+        terms = _TERMS.get(self.key) or _TERMS.get(self.task, ("score",))
+        return {term: self.answered(scorer, partial(_ASKERS[term], scorer)) for term in terms if self.questions}
 
     def save(self, file: str | PathLike[str]) -> None:
         with replacing(Path(file)) as partial:
@@ -103,6 +115,10 @@ class QuestionSet(Struct, kw_only=True):
         return loaded
 
 
+def _wholes(batch: Sequence[Question]) -> list[Context]:
+    return [question.context.then(*choice) for question in batch for choice in question.choices]
+
+
 def _continuations(scorer: Scorer, batch: Sequence[Question]) -> Scores:
     """Return each choice's association with its context: for several events, the mean, each after those before it."""
     if all(len(choice) == 1 for question in batch for choice in question.choices):
@@ -117,3 +133,10 @@ def _continuations(scorer: Scorer, batch: Sequence[Question]) -> Scores:
     values = associations(scorer, [context for _, context, _ in steps], [events for _, _, events in steps])
     totals = np.bincount(np.array([n for n, _, _ in steps], dtype=int), [row[0] for row in values], len(choices))
     return np.asarray(totals / np.maximum([len(choice) for _, choice in choices], 1))
+
+
+_ASKERS: dict[Term, Callable[[Scorer, Sequence[Question]], Scores]] = {
+    "score": _continuations,
+    "stories": lambda scorer, batch: story_scores(scorer, _wholes(batch)),
+    "end": lambda scorer, batch: end_scores(scorer, _wholes(batch)),
+}
