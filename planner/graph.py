@@ -1,6 +1,7 @@
 """The plot graph: the continuations considered from a seed. A node stands for a whole prefix, and a plot is a path."""
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,21 +14,12 @@ from storyplanner.planner.contracts.registry import Registry
 from storyplanner.planner.errors import StoryplannerError
 from storyplanner.planner.files import decode_versioned, replacing
 from storyplanner.planner.story.brief import Brief
-from storyplanner.planner.story.records import Event, Member, Record, Tense, names_only
+from storyplanner.planner.story.records import Event, Member, Tense
+from storyplanner.planner.story.steps import Step, cast_after
 
-VERSION = 1
+VERSION = 2  # version 1 lacks fields that have defaults, and reads as it is
 ROOT = 0
 MAX_PLOTS = 100
-
-
-class Step(Record, frozen=True):
-    """One node. The root is the seed; a planned step has one event, and one that the writer typed has any number."""
-
-    text: str
-    events: tuple[Event, ...] = ()
-    cast: tuple[Member, ...] = ()  # those who enter here: the cast at a node is all of these along its path
-    typed: bool = False
-    pinned: bool = False
 
 
 class _Node(Struct, omit_defaults=True):
@@ -62,6 +54,17 @@ class PlotGraph(nx.DiGraph):  # type: ignore[misc]
         self.notes: list[str] = []  # what the writer should know of how the graph was made; not saved
         if seed is not None:
             self.add_node(ROOT, step=seed, text=seed.text)
+
+    def copy(self, as_view: bool = False) -> "PlotGraph":
+        """Return a graph with the same steps, brief, tense and plots, which can be changed apart from this one."""
+        other: PlotGraph = super().copy(as_view)
+        other.brief, other.tense, other.plots, other.notes = self.brief, self.tense, [*self.plots], [*self.notes]
+        return other
+
+    def note(self, message: str) -> None:
+        """Tell the writer something, once."""
+        if message not in self.notes:
+            self.notes.append(message)
 
     def add_step(self, parent: int, step: Step, scores: Mapping[str, float] | None = None, score: float = 0.0) -> int:
         """Add a continuation of `parent` and return its node."""
@@ -102,8 +105,12 @@ class PlotGraph(nx.DiGraph):  # type: ignore[misc]
         return nodes[::-1]
 
     def cast(self, node: int) -> tuple[Member, ...]:
-        """Return everyone who has entered by `node`."""
-        return tuple(member for earlier in self.path(node) for member in self.step(earlier).cast)
+        """Return everyone who has entered by `node`, as they are known there."""
+        return reduce(cast_after, self.steps(node), ())
+
+    def steps(self, node: int) -> tuple[Step, ...]:
+        """Return the steps from the seed to `node`."""
+        return tuple(map(self.step, self.path(node)))
 
     def events(self, node: int) -> tuple[Event, ...]:
         """Return everything that has happened by `node`, the seed's events included."""
@@ -153,6 +160,5 @@ def check_tree(nodes: Sequence[tuple[int | None, Step]], source: object) -> None
             raise StoryplannerError(f"{source} is damaged: step {index} follows no earlier step.")
         before = 0 if parent is None else entered[parent]
         entered.append(before + len(step.cast))
-        numbered = [member.id for member in step.cast] == list(range(before, entered[-1]))
-        if not numbered or not names_only(entered[-1], step.events, step.cast):
+        if not step.is_cast_from(before):
             raise StoryplannerError(f"{source} is damaged: step {index} names someone who isn't in the cast.")

@@ -5,6 +5,7 @@ from typing import Any
 
 from storyplanner.planner.graph import ROOT, PlotGraph
 from storyplanner.planner.story.notation import plain
+from storyplanner.planner.story.steps import WRITER
 
 
 def plots_json(graph: PlotGraph) -> str:
@@ -12,7 +13,8 @@ def plots_json(graph: PlotGraph) -> str:
 
     def step(node: int) -> dict[str, Any]:
         its = graph.step(node)
-        return {"node": node, "text": its.text, "event": plain((its.events or [None])[0]), "scores": graph.scores(node)}
+        event, source = plain((its.events or [None])[0]), plain(its.source or WRITER)
+        return {"node": node, "text": its.text, "event": event, "scores": graph.scores(node), "source": source}
 
     seed = graph.step(ROOT)
     plots = [{"cast": plain(graph.cast(end)), "steps": list(map(step, graph.path(end)[1:]))} for end in graph.plots]

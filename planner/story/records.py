@@ -167,6 +167,7 @@ class Story(Record, frozen=True):
     cast: tuple[Member, ...] = ()
     events: tuple[Event, ...] = ()
     sentences: tuple[Sentence, ...] = ()
+    clean_digest: int = 0  # of what is left of its text once cleaned, or 0 if its extractor doesn't say
 
     @property
     def held_out(self) -> bool:
@@ -190,7 +191,9 @@ class Story(Record, frozen=True):
 def names_only(count: int, events: Iterable[Event], cast: Iterable[Member]) -> bool:
     """Whether every cast id in some events and members is one of the first `count`."""
     ids = [i for event in events for argument in event.arguments() for i in (argument.entity, argument.possessor)]
-    return all(i is None or 0 <= i < count for i in (*ids, *(member.owner for member in cast)))
+    for member in cast:
+        ids += [member.owner, *(tie.other for tie in member.ties)]
+    return all(i is None or 0 <= i < count for i in ids)
 
 
 def text_digest(text: str) -> int:
@@ -206,3 +209,21 @@ def things(event: Event) -> list[str]:
 def topic(event: Event) -> str:
     """Return an event's predicate with its first thing, whoever takes part: "rob:bank", "marry"."""
     return ":".join([event.predicate, *things(event)[:1]])
+
+
+def covers(pattern: Event, event: Event) -> bool:
+    """Whether an event has every argument that a pattern has, whatever its verb."""
+    wanted = [(pattern.subject, [event.subject]), (pattern.object, [event.object])]
+    wanted += [(oblique.argument, [*event.arguments()]) for oblique in pattern.obliques]
+    return all(argument is None or _referent(argument) in map(_referent, found) for argument, found in wanted)
+
+
+def gist(event: Event) -> tuple[object, ...]:
+    """Return what two events share if one repeats the other."""
+    return event.predicate, _referent(event.subject), _referent(event.object)
+
+
+def _referent(argument: Argument | None) -> int | str | None:
+    if argument is None:
+        return None
+    return argument.word if argument.entity is None else argument.entity
