@@ -19,6 +19,11 @@ def register_scorers(register: Register) -> None:
 
 
 @hookspec
+def register_proposers(register: Register) -> None:
+    """Call `register(name, proposer)` with a `Proposer` subclass or a function `propose(situation, count)`."""
+
+
+@hookspec
 def register_extractors(register: Register) -> None:
     """Call `register(name, extractor)` with a class that turns texts into stories."""
 

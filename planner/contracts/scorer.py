@@ -3,42 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
-from msgspec import Struct
 from numpy.typing import NDArray
 
+from storyplanner.planner.contracts.component import Component
 from storyplanner.planner.story.context import Context
 from storyplanner.planner.story.records import Event
-
-if TYPE_CHECKING:
-    from storyplanner.planner.contracts.training import Training
 
 Scores = NDArray[np.floating[Any]]
 Candidates = Sequence[Sequence[Event]]
 BatchScore = Callable[[Sequence[Context], Candidates], Sequence[Scores]]
 
 
-class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    """A plugin's settings. Subclass it with typed fields and defaults: a spec such as `name:order=3` sets them."""
-
-
-class Scorer:
+class Scorer(Component):
     """Says how well candidate events follow a context. Only `score` must be written.
 
-    Callers go through `storyplanner.planner.contracts.answers`, which checks what these methods return.
+    Callers go through `answers`, which checks what these methods return.
     """
 
+    role = "scorer"
     kind: Literal["logprob", "association"] = "association"
     ordered: bool = True  # False if it is blind to the order of events
     requires: Sequence[str] = ()  # specs to train first; "*" is every other scorer in the pack
     controls: ClassVar[Sequence[str]] = ()  # the tasks whose every report prints it as a control
-    adapts: ClassVar[bool] = False  # True if `fit` goes on from `training.start`
-    options: Any = Options()  # a subclass gives its own `Options`, with the defaults
 
-    spec: str = ""  # its name and options, set by the registry
     others: Mapping[str, Scorer] = {}  # the pack's scorers by spec, each loaded when first looked up
 
     def score(self, contexts: Sequence[Context], candidates: Candidates) -> Sequence[Scores]:
@@ -75,7 +65,7 @@ class Scorer:
     def for_task(self, task: str) -> Scorer:
         """Return the scorer to use for a task: by default, this one. Raises `StoryplannerError` if it can't serve it.
 
-        Tasks are "planning", "cloze", "story-cloze", "mcnc/PROTOCOL", "ordering/ENCODING" and
+        Tasks are "planning", "planning/end", "cloze", "story-cloze", "mcnc/PROTOCOL", "ordering/ENCODING" and
         "prediction/PROTOCOL/ENCODING".
         """
         return self
@@ -83,19 +73,6 @@ class Scorer:
     def shares(self, contexts: Sequence[Context], candidates: Candidates) -> Mapping[str, Sequence[Scores]] | None:
         """Return, if the score is a sum over other scorers, each one's share of it by spec."""
         return None
-
-    def fit(self, training: Training) -> None:
-        """Learn from stories. A scorer that writes this also writes `save` and `load`."""
-
-    def save(self, folder: Path) -> None:
-        """Write what was learned into an empty folder, in formats that run no code when read."""
-
-    def load(self, folder: Path) -> None:
-        """Read what `save` wrote."""
-
-    @property
-    def trainable(self) -> bool:
-        return type(self).fit is not Scorer.fit
 
 
 class FunctionScorer(Scorer):

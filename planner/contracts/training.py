@@ -1,4 +1,4 @@
-"""What a scorer is handed when it is trained."""
+"""What a scorer or a proposer is handed when it is trained."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -8,6 +8,7 @@ from typing import Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from storyplanner.planner.contracts.component import Component
 from storyplanner.planner.contracts.scorer import Scorer, Scores
 from storyplanner.planner.progress import track
 from storyplanner.planner.story.encodings import token_sequences
@@ -36,11 +37,12 @@ class Training:
 
     stories: Iterable[Story]
     held_out: Iterable[Story] = ()  # for early stopping and blending only; empty in a very small corpus
-    start: Scorer | None = None  # the same scorer from the pack that `train --from` names
+    start: Component | None = None  # the same scorer or proposer from the pack that `train --from` names
     trials: Mapping[str, Callable[[], Trial]] = field(default_factory=dict)  # by task, built from `held_out`
     scratch: Path | None = None  # for checkpoints: it outlives a killed run, and only the same training sees it again
     device: str = "auto"  # "auto", or a torch device
     random_seed: int = 0
+    texts: Iterable[tuple[str, str]] = ()  # each story's id and text, for a proposer that `keeps_text` alone
 
     def only(self, part: Part) -> Iterable[Story]:
         """Return one pass over `stories` that may leave their other part out, which makes it quicker."""
