@@ -1,84 +1,24 @@
-"""Story rules: what an event needs to be possible, and what it makes true. `data/rules.toml` explains the format."""
+"""Story rules: what an event needs to be possible, and what it makes true."""
 
-import tomllib
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, reduce
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
-from storyplanner.planner.contracts.hooks import Register, hookimpl
 from storyplanner.planner.errors import StoryplannerError
+from storyplanner.planner.rules.audience import is_minor
+from storyplanner.planner.rules.rule_files import Fact, Parts, Rule, RuleFiles, RulesText
 from storyplanner.planner.story.records import Event, Member
 from storyplanner.planner.story.state import State, Term, matches
+from storyplanner.planner.story.steps import Step, cast_after
 
 Check = Callable[[State, Event], bool]
-Parts = dict[str, Term]
 Claim = tuple[str, tuple[Term, ...]]  # a fact about particular characters and things
 
-_TERMS = ("S", "O", "A", "P", "T", "W", "*")
 
-
-class Fact(NamedTuple):
-    """A fact about an event's parts, such as ("married", ("A", "P"))."""
-
-    name: str
-    terms: tuple[str, ...]
-
-    def bind(self, parts: Parts) -> tuple[Term, ...] | None:
-        """Return the terms for an event, or None if it lacks one of them."""
-        try:
-            return tuple([parts[term] for term in self.terms])
-        except KeyError:
-            return None
-
-
-class _Entry(msgspec.Struct, forbid_unknown_fields=True):
-    verbs: str = ""
-    unless: str = ""
-    parts: str = ""
-    when: list[str] = []
-    needs: list[str] = []
-    forbids: list[str] = []
-    adds: list[str] = []
-    removes: list[str] = []
-    reason: str = ""
-
-
-class _RoleEntry(msgspec.Struct, forbid_unknown_fields=True):
-    nouns: str
-    adds: list[str] = []
-    forbids: list[str] = []
-
-
-class _File(msgspec.Struct, forbid_unknown_fields=True):
-    mutual: str = ""
-    troubles: str = ""
-    background: str = ""
-    cliches: str = ""
-    binding: str | None = None
-    synonyms: list[str] = []
-    rules: dict[str, _Entry] = {}
-    roles: dict[str, _RoleEntry] = {}
-
-
-@dataclass(frozen=True, eq=False)
-class Rule:
-    name: str
-    verbs: frozenset[str]
-    unless: frozenset[str]
-    parts: tuple[str, ...]
-    when: tuple[Fact, ...]
-    needs: tuple[tuple[Fact, ...], ...]  # one of each
-    forbids: tuple[Fact, ...]
-    adds: tuple[Fact, ...]
-    removes: tuple[Fact, ...]
-    reason: str
-    binding: bool  # it holds even against a goal that the writer names
+_REMEMBERED = 20_000  # events
 
 
 class Unmet(NamedTuple):
@@ -103,38 +43,6 @@ def _claims(facts: Iterable[Fact], parts: Parts) -> tuple[Claim, ...]:
     return tuple((fact.name, terms) for fact in facts if (terms := fact.bind(parts)))
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.replace("_", "+").split())
-
-
-def _fact(text: str) -> Fact:
-    name, *terms = text.split() or [""]
-    if not terms or not set(terms) <= set(_TERMS):
-        raise ValueError(f"{text!r} should be a fact's name followed by some of {' '.join(_TERMS)}")
-    return Fact(name, tuple(terms))
-
-
-def _rule(name: str, entry: _Entry, binding: bool = True) -> Rule:
-    needs = tuple(tuple(map(_fact, need.split("|"))) for need in entry.needs)
-    when, forbids, adds, removes = (
-        tuple(map(_fact, facts)) for facts in (entry.when, entry.forbids, entry.adds, entry.removes)
-    )
-    verbs, unless, parts = _words(entry.verbs), _words(entry.unless), tuple(entry.parts.split())
-    return Rule(
-        name,
-        verbs,
-        unless,
-        parts,
-        when,
-        needs,
-        forbids,
-        adds,
-        removes,
-        entry.reason or f"it breaks the rule {name!r}",
-        binding,
-    )
-
-
 def parts_of(event: Event) -> Parts:
     """Return who and what an event's terms stand for."""
     parts: Parts = {"*": None}
@@ -151,51 +59,42 @@ def parts_of(event: Event) -> Parts:
 
 def keys_of(event: Event) -> tuple[str, ...]:
     """Return the names by which rules know an event: "lose", "lose:job" and "*:job"."""
-    predicate = (
-        event.predicate
-        if event.verb in ("be", "become") or not event.adjective
-        else f"{event.predicate}+{event.adjective}"
-    )
+    predicate = event.predicate
+    if event.adjective and event.verb not in ("be", "become"):
+        predicate += f"+{event.adjective}"
     words = [argument.word for argument in event.arguments() if argument.entity is None]
     state = [f"be+{event.adjective}"] if event.adjective and event.object is None and event.verb != "be" else []
     return (predicate, *state, *(f"{verb}:{word}" for word in words for verb in (predicate, "*")))
 
 
-class RuleBook:
-    """Rules files and rule functions together. In a later file, a rule replaces an earlier one of the same name."""
+def _role_parts(member: Member, other: int | None) -> Parts:
+    parts: Parts = {"*": None, "A": member.id}
+    return parts if other is None else {**parts, "P": other}
 
-    def __init__(self, sources: Iterable[Check | str | PathLike[str]]) -> None:
+
+class RuleBook:
+    """Rules files and rule functions together."""
+
+    def __init__(self, sources: Iterable[Check | RulesText | str | PathLike[str]]) -> None:
         self.checks: list[Check] = []
-        self.mutual: set[str] = set()
-        self.troubles: set[str] = set()
-        self.background: set[str] = set()
-        self.cliches: Counter[str] = Counter()
-        self.synonyms: dict[str, str] = {}
-        named: dict[str, Rule] = {}
-        roles: dict[str, Rule] = {}
+        files = RuleFiles()
         for source in sources:
             if callable(source):
                 self.checks.append(source)
-                continue
-            try:
-                file = msgspec.convert(tomllib.loads(Path(source).read_text(encoding="utf-8-sig")), _File)
-                binding = file.rules if file.binding is None else file.binding.split()
-                named |= {name: _rule(name, entry, name in binding) for name, entry in file.rules.items()}
-                roles |= {n: _rule(n, _Entry(e.nouns, adds=e.adds, forbids=e.forbids)) for n, e in file.roles.items()}
-            except (ValueError, msgspec.ValidationError) as error:
-                raise StoryplannerError(f"The rules file {source} can't be read: {error}.") from error
-            self.mutual |= _words(file.mutual)
-            self.background |= _words(file.background)
-            self.cliches.update(file.cliches.replace("_", "+").split())
-            self.troubles |= _words(file.troubles)
-            self.synonyms |= {word: min(group) for group in map(_words, file.synonyms) for word in group}
-        self.rules, self._roles = list(named.values()), list(roles.values())
+            elif isinstance(source, RulesText):
+                files.add(source)
+            else:
+                files.add(RulesText(Path(source).read_text(encoding="utf-8-sig"), str(source)))
+        self.mutual, self.background, self.synonyms = files.mutual, files.background, files.synonyms
+        self.rules, self._roles = list(files.rules.values()), list(files.roles.values())
+        self._changeable = {(True, fact.name) for rule in self.rules for fact in rule.adds}
+        self._changeable |= {(False, fact.name) for rule in self.rules for fact in rule.removes}
         self._by_key = defaultdict(list)
         for rule in self.rules:
             for key in rule.verbs:
                 self._by_key[key].append(rule)
-        self._bound = lru_cache(20_000)(self._bind)
-        self.sense = lru_cache(20_000)(self._sense)
+        self._bound = lru_cache(_REMEMBERED)(self._bind)
+        self.sense = lru_cache(_REMEMBERED)(self._sense)
         self._applying: dict[tuple[object, ...], list[Rule]] = {}
 
     def knows(self, predicate: str) -> bool:
@@ -251,8 +150,9 @@ class RuleBook:
         claims = (claim for bound in self._in_force(state, event) for need in bound.needs for claim in need)
         return [(name, terms) for name, terms in claims if name not in self.background and state.holds(name, *terms)]
 
-    def allows(self, state: State, event: Event) -> bool:
-        return next(self.unmet(state, event), None) is None and self.passes_checks(state, event)
+    def can_be_met(self, unmet: Unmet) -> bool:
+        """Whether any event could clear an obstacle. None brings back the dead."""
+        return any((unmet.wanted, name) in self._changeable for name, _ in unmet.facts)
 
     def passes_checks(self, state: State, event: Event) -> bool:
         """Whether every rule that a plugin gave as a function allows an event."""
@@ -263,23 +163,27 @@ class RuleBook:
 
     def admits(self, state: State, member: Member) -> bool:
         """Whether someone can enter the story: a second husband can't."""
-        parts = self._role_parts(member)
+        parts = _role_parts(member, member.owner)
         facts = (fact for rule in self._roles if member.noun in rule.verbs for fact in rule.forbids)
         return not any(state.holds(name, *terms) for name, terms in _claims(facts, parts))
 
-    def enter(self, state: State, members: Sequence[Member]) -> State:
-        """Return the state with more cast members, and with what their roles imply."""
-        if not members:
+    def enter(self, state: State, step: Step) -> State:
+        """Return the state with those who enter in a step or are described in it, and what their roles imply."""
+        if not (step.cast or step.changed):
             return state
         facts = dict(state.facts)
-        for member in members:
-            parts = self._role_parts(member)
-            plain = [member.kind, member.gender, *["group"] * member.plural]
-            self._change(facts, [Fact(name, ("A",)) for name in plain] + [Fact("knows", ("A", "P"))], parts, True)
-            for rule in self._roles:
-                if member.noun in rule.verbs:
-                    self._change(facts, rule.adds, parts, True)
-        return State((*state.cast, *members), state.events, facts)
+        for member in (*step.changed, *step.cast):
+            traits = {"group": member.plural, "child": is_minor(member), "dead": member.dead}
+            names = [member.kind, member.gender, *(name for name, true in traits.items() if true)]
+            self._change(facts, [Fact(name, ("A",)) for name in names], {"A": member.id}, True)
+            for noun, other in ((member.noun, member.owner), *((tie.noun, tie.other) for tie in member.ties)):
+                implied = [fact for rule in self._roles if noun in rule.verbs for fact in rule.adds]
+                self._change(facts, [Fact("knows", ("A", "P")), *implied], _role_parts(member, other), True)
+        return State(cast_after(state.cast, step), state.events, facts)
+
+    def taken(self, state: State, step: Step) -> State:
+        """Return the state that a whole step leaves."""
+        return reduce(self.after, step.events, self.enter(state, step))
 
     def after(self, state: State, event: Event) -> State:
         """Return the state that an event leaves. An attempt, a negated event or one only spoken of has no effect."""
@@ -290,20 +194,6 @@ class RuleBook:
             self._change(facts, [fact for rule in rules for fact in rule.removes], parts, False)
             self._change(facts, [fact for rule in rules for fact in rule.adds], parts, True)
         return State(state.cast, (*state.events, event), facts)
-
-    def troubles_in(self, state: State) -> set[Claim]:
-        """Return the unresolved troubles of the living."""
-        return {
-            (name, terms)
-            for name in self.troubles.intersection(state.facts)
-            for terms in state.facts[name]
-            if not any(state.holds("dead", term) for term in terms if term is not None)
-        }
-
-    @staticmethod
-    def _role_parts(member: Member) -> Parts:
-        parts: Parts = {"*": None, "A": member.id}
-        return parts if member.owner is None else {**parts, "P": member.owner}
 
     def _change(
         self, facts: dict[str, frozenset[tuple[Term, ...]]], changes: Iterable[Fact], parts: Parts, true: bool
@@ -317,8 +207,3 @@ class RuleBook:
                     facts[fact.name] = known
                 else:
                     facts.pop(fact.name, None)
-
-
-@hookimpl
-def register_rules(register: Register) -> None:
-    register("story", Path(__file__).parent / "data" / "rules.toml")
