@@ -63,13 +63,21 @@ def events(inputs: Inputs, reading: Reading | None = None, *, plugins: Plugins =
 
 
 def extract(
-    inputs: Inputs, output: str | PathLike[str], reading: Reading | None = None, *, plugins: Plugins = ()
+    inputs: Inputs,
+    output: str | PathLike[str],
+    reading: Reading | None = None,
+    *,
+    force: bool = False,
+    plugins: Plugins = (),
 ) -> Corpus:
-    """Extract files, folders or `Document`s into a corpus folder. A run that was killed goes on where it stopped."""
+    """Extract files, folders or `Document`s into a corpus folder. A run that was killed goes on where it stopped.
+
+    A corpus with stories that the input lacks is replaced only with `force`.
+    """
     reading, items = reading or Reading(), listed(inputs)
     for corpus in (item for item in items if isinstance(item, Corpus)):
         raise StoryplannerError(f"{corpus.folder} is a corpus already. Give it to `train` or `eval` as it is.")
-    return extract_corpus(reading.documents(items), output, reading.runner(as_registry(plugins)))
+    return extract_corpus(reading.documents(items), output, reading.runner(as_registry(plugins)), force)
 
 
 @contextmanager

@@ -85,7 +85,8 @@ class SpacyExtractor(Extractor):
     def extract(self, documents: Iterable[Document]) -> Iterator[Story]:
         documents, texts = tee(documents)
         for document, parse in zip(documents, self.parser.parse(text for _, text in texts), strict=True):
-            yield self.story(parse).replace(id=document.id, digest=text_digest(document.text))
+            digest, clean_digest = text_digest(document.text), text_digest(parse.clean.text)
+            yield self.story(parse).replace(id=document.id, digest=digest, clean_digest=clean_digest)
 
 
 class ParserOptions(SpacyOptions, frozen=True):

@@ -14,6 +14,7 @@ def command(
     skip_bad: SkipBad = False,
     jobs: Jobs = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace a corpus of other stories.")] = False,
     plugin: PluginFiles = None,
 ) -> None:
     """Extract stories into a corpus. Run it again to resume."""
@@ -21,5 +22,5 @@ def command(
     from storyplanner.reading import Reading, extract
 
     reading = Reading(extractor=extractor, text_column=text_column, skip_bad=skip_bad, jobs=jobs, scheduler=scheduler)
-    corpus = extract(inputs, output, reading, plugins=plugin or ())
+    corpus = extract(inputs, output, reading, force=force, plugins=plugin or ())
     log.info("Wrote %s stories to %s.", f"{len(corpus):,}", output)

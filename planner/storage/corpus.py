@@ -42,6 +42,11 @@ def shard_name(*key: object) -> str:
     return f"shard-{short_hash(*key)}.parquet"
 
 
+def shard_files(folder: Path) -> set[str]:
+    """Return the names of the shards in a folder."""
+    return {file.name for file in folder.glob(f"shard-{'[0-9a-f]' * 16}.parquet") if file.is_file()}
+
+
 def shard_bytes(stories: Sequence[Story]) -> bytes:
     """Return the contents of a shard file."""
     stream = io.BytesIO()
@@ -72,20 +77,16 @@ class Corpus:
         self.manifest = self._store.read(CorpusManifest)
         self._files = [self._store.verified(shard.file, shard.sha256) for shard in self.manifest.shards]
 
-    @property
-    def fingerprint(self) -> str:
-        return short_hash([shard.sha256 for shard in self.manifest.shards])
-
     def __len__(self) -> int:
         return sum(shard.stories for shard in self.manifest.shards)
 
     def __iter__(self) -> Iterator[Story]:
         return self.stories()
 
-    def digests(self) -> NDArray[np.int64]:
-        """Return each story's digest, without reading the rest of it."""
-        columns = [pq.ParquetFile(file).read(["digest"])["digest"].to_numpy() for file in self._files]
-        return np.concatenate([np.zeros(0, np.int64), *columns])
+    def digests(self, column: str = "digest") -> NDArray[np.int64]:
+        """Return each story's "digest" or "clean_digest". Older shards lack the second."""
+        tables = [pq.ParquetFile(file).read([column]) for file in self._files]
+        return np.concatenate([np.zeros(0, np.int64), *(table[column].to_numpy() for table in tables if table.columns)])
 
     def stories(self, keep: Keep | None = None, part: Part | None = None) -> Iterator[Story]:
         """Yield the stories, with `keep` as in `read_shard`. Reading one `part` alone is quicker."""

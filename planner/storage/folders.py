@@ -21,7 +21,8 @@ M = TypeVar("M", bound=msgspec.Struct)
 
 MANIFEST = "manifest.json"
 _LOCK = ".lock"
-_OURS = re.compile(r".+-[0-9a-f]{16}(\.parquet|\.partial)?")  # anything else in the folder is the user's
+_ENTRY = re.compile(r".+-[0-9a-f]{16}(\.parquet|\.partial)?")
+_PARTIAL = re.compile(r"\..+-[0-9a-f]{16}\.partial")  # what `replacing` leaves when it is killed
 
 
 def is_store(folder: str | os.PathLike[str]) -> bool:
@@ -31,7 +32,15 @@ def is_store(folder: str | os.PathLike[str]) -> bool:
         with manifest.open("rb") as stream:
             if b'"storyplanner-' in stream.read(200):
                 return True
-    return Path(folder).is_dir() and any(_OURS.fullmatch(entry.name) for entry in Path(folder).glob("shard-*"))
+    return Path(folder).is_dir() and any(_ENTRY.fullmatch(entry.name) for entry in Path(folder).glob("shard-*"))
+
+
+def refuse_replacing(folder: Path, because: str, lost: str) -> StoryplannerError:
+    """Return the error for a run that would destroy earlier work."""
+    return StoryplannerError(
+        f"{folder} {because}, so it was left alone. Replacing it would lose {lost}. "
+        "Choose another folder, or add --force."
+    )
 
 
 class Store:
@@ -90,16 +99,16 @@ class Store:
         with lock:
             yield
 
-    def commit(self, manifest: msgspec.Struct, keep: Collection[str]) -> None:
-        """Make `manifest` current, then remove our entries other than `keep`."""
+    def commit(self, manifest: msgspec.Struct, stale: Collection[str]) -> None:
+        """Make `manifest` current, then remove the entries that are `stale`. Anything else may be the user's."""
         with replacing(self.folder / MANIFEST) as partial:
             partial.write_bytes(msgspec.json.format(msgspec.json.encode(manifest), indent=1) + b"\n")
         for entry in self.folder.iterdir():
-            if entry.name not in keep and _OURS.fullmatch(entry.name):
-                if entry.is_dir() and not entry.is_symlink():
-                    shutil.rmtree(entry)
-                else:
-                    entry.unlink()
+            is_stale = entry.name in stale and _ENTRY.fullmatch(entry.name)
+            if is_stale and entry.is_dir() and not entry.is_symlink():
+                shutil.rmtree(entry)
+            elif is_stale or (_PARTIAL.fullmatch(entry.name) and entry.is_file()):
+                entry.unlink()
 
     def _is_ours(self) -> bool:
         if not self.folder.is_dir():
@@ -108,4 +117,4 @@ class Store:
             with (self.folder / MANIFEST).open("rb") as stream:
                 header = re.match(rb"\W*format\W+storyplanner-(\w+)\W+version\W+(\d+)", stream.read(200))
             return header is not None and header[1] == self.kind.encode() and int(header[2]) <= self.version
-        return all(entry.name == _LOCK or _OURS.fullmatch(entry.name) for entry in self.folder.iterdir())
+        return all(entry.name == _LOCK or _ENTRY.fullmatch(entry.name) for entry in self.folder.iterdir())

@@ -1,13 +1,9 @@
-"""Builds a pack: trains scorers in dependency order, and makes them current in one step."""
+"""Builds a pack: trains proposers and scorers in dependency order, and makes them current in one step."""
 
-import os
 import re
-import shutil
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain
@@ -15,84 +11,124 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from storyplanner.planner.contracts.answers import blaming
+from storyplanner.planner.contracts.component import Component
+from storyplanner.planner.contracts.proposer import Proposer
+from storyplanner.planner.contracts.reader import Reader
 from storyplanner.planner.contracts.registry import Registry
 from storyplanner.planner.contracts.scorer import Scorer
 from storyplanner.planner.contracts.specs import spec_name
 from storyplanner.planner.contracts.training import Training, Trial
 from storyplanner.planner.errors import StoryplannerError
-from storyplanner.planner.files import checksum, short_hash
-from storyplanner.planner.frames.inventory import Inventory
-from storyplanner.planner.frames.learning import learn_inventory
-from storyplanner.planner.progress import log
+from storyplanner.planner.files import short_hash
 from storyplanner.planner.storage.corpus import Corpus, Selection
-from storyplanner.planner.storage.pack import FREQUENCIES, SEEN, Entry, Pack, PackManifest, pack_store
+from storyplanner.planner.storage.entries import Save, commit, write_entry
+from storyplanner.planner.storage.folders import refuse_replacing
+from storyplanner.planner.storage.pack import (
+    FREQUENCIES,
+    SEEN,
+    VERSION,
+    Entry,
+    Pack,
+    PackManifest,
+    is_whole,
+    pack_store,
+)
 from storyplanner.planner.story.records import Story
 
 Trials = Callable[[Iterable[Story], Pack], Mapping[str, Callable[[], Trial]]]
+Texts = Iterable[tuple[str, str]]
 
 _ENOUGH_TO_HOLD_OUT = 10
 _PREDICATE_GRS = 5000
 
 
-@dataclass(frozen=True)
-class Trainer:
-    """Trains scorers on corpora into the pack at `folder`.
+@dataclass(frozen=True, kw_only=True)
+class PackBuilder:
+    """Trains on corpora into the pack at `folder`.
 
-    A pack that is there already keeps its other scorers if it came from the same stories, and is otherwise replaced.
+    A pack that is there keeps what else it holds if it came from the same stories. One of other stories is replaced
+    only with `force`.
     """
 
     corpora: Sequence[Corpus]
     folder: Path
     registry: Registry
+    reader: Reader
+    texts: Texts = ()
     trials: Trials = field(default=lambda stories, pack: {})
     base: Pack | None = None
     device: str = "auto"
     random_seed: int = 0
     licence: str = ""
+    force: bool = False
 
-    def train(self, specs: Sequence[str]) -> Pack:
-        """Train `specs`, what they require, the controls, and again whatever is built on any of those."""
-        wanted = [self.registry.scorer(spec).spec for spec in specs]
+    def build(self, scorers: Sequence[str], proposers: Sequence[str], usual: Mapping[str, Sequence[str]]) -> Pack:
+        """Train what is named, what that requires, the controls, and again whatever is built on any of those.
+
+        `usual` lists, by role, what a pack gets unasked: proposers that it lacks, and scorers if none are named.
+        """
         if not any(story.events for story in Selection(self.corpora)):
             raise StoryplannerError("No events were found in the input, so there is nothing to learn. Is it English?")
         store = pack_store(self.folder)
         with store.writing():
             manifest = self._starting_manifest()
-            if manifest.inventory is None:
-                manifest.inventory = self._write("inventory", manifest, self._save_inventory)
+            if not scorers and not (proposers and manifest.scorers):
+                scorers = usual["scorer"]
+            manifest.summary = manifest.summary or self._write("summary", manifest, self._save_summary)
+            lacking = [spec for spec in usual["proposer"] if spec not in manifest.proposers]
+            for spec in dict.fromkeys([*lacking, *proposers]):
+                self._add_proposer(self.registry.proposer(spec), manifest)
+            wanted = [self.registry.scorer(spec).spec for spec in scorers]
             for spec, requirements in self._order(wanted, manifest).items():
-                manifest.scorers.pop(spec, None)
-                scorer = self.registry.scorer(spec)
-                inputs = [manifest.scorers[requirement] for requirement in requirements]
-                entry = self._write(spec, manifest, partial(self._fit, scorer, manifest, requirements), inputs)
-                entry.settings = msgspec.structs.asdict(scorer.options)
-                manifest.scorers[spec] = entry
-            store.commit(manifest, {entry.folder for entry in (manifest.inventory, *manifest.scorers.values())})
+                self._add_scorer(self.registry.scorer(spec), manifest, requirements)
+            commit(store, manifest)
         return Pack(self.folder, self.registry)
 
     def _starting_manifest(self) -> PackManifest:
-        fresh = PackManifest(
+        manifest = PackManifest(
             licence=self.licence or (self.base.manifest.licence if self.base is not None else ""),
             extractor="; ".join(dict.fromkeys(corpus.manifest.extractor for corpus in self.corpora)),
-            corpus=short_hash([corpus.fingerprint for corpus in self.corpora]),
+            corpus=short_hash(np.sort(self._digests("digest")).tolist()),
             stories=sum(map(len, self.corpora)),
-            base="" if self.base is None else short_hash(self.base.manifest),
+            base="" if self.base is None else self.base.fingerprint,
             random_seed=self.random_seed,
         )
-        with suppress(StoryplannerError):  # there may be no pack yet, or a damaged one
+        try:
             old = Pack(self.folder, self.registry)
-            if old.manifest.corpus == fresh.corpus and (self.base is None or old.manifest.base == fresh.base):
-                fresh.base, fresh.licence = old.manifest.base, fresh.licence or old.manifest.licence
-                fresh.inventory = old.manifest.inventory if _whole(old, old.manifest.inventory) else None
-                fresh.scorers = {spec: entry for spec, entry in old.manifest.scorers.items() if _whole(old, entry)}
-            else:
-                log.info("%s was trained on other stories, and will be replaced.", self.folder)
-        return fresh
+        except StoryplannerError:  # there is no pack yet, or one that the user was told to rebuild
+            return manifest
+        if difference := self._difference(old, manifest):
+            if not self.force:
+                held = ", ".join([*old, *old.manifest.proposers])
+                raise refuse_replacing(self.folder, f"was trained {difference}", f"all that it holds: {held}")
+            return manifest
+        whole = partial(is_whole, pack_store(self.folder))
+        manifest.base, manifest.licence = old.manifest.base, manifest.licence or old.manifest.licence
+        manifest.summary = old.manifest.summary if whole(old.manifest.summary) else None
+        manifest.proposers = {spec: entry for spec, entry in old.manifest.proposers.items() if whole(entry)}
+        manifest.scorers = {spec: entry for spec, entry in old.manifest.scorers.items() if whole(entry)}
+        return manifest
+
+    def _difference(self, old: Pack, new: PackManifest) -> str:
+        """Say how the pack that is there was trained otherwise, if it was."""
+        if old.manifest.corpus != new.corpus:
+            # Format 1 took its fingerprint over the stories' ids too.
+            is_alike = old.manifest.stories == new.stories and is_whole(pack_store(self.folder), old.manifest.summary)
+            is_doubtful = old.manifest.version == VERSION or not is_alike
+            if is_doubtful or not np.isin(self._digests("digest"), old.seen).all():
+                return f"on {old.manifest.stories:,} other stories"
+        if _extractor_specs(old.manifest) != _extractor_specs(new):
+            return f"on what another extractor found ({old.manifest.extractor})"
+        return "from another base" if self.base is not None and old.manifest.base != new.base else ""
+
+    def _digests(self, column: str) -> NDArray[np.int64]:
+        return np.concatenate([corpus.digests(column) for corpus in self.corpora])
 
     def _order(self, wanted: Sequence[str], manifest: PackManifest) -> dict[str, list[str]]:
-        """Return what to train, each after its requirements, with those requirements."""
+        """Return the scorers to train, each after its requirements, with those requirements."""
         kept = [spec for spec in manifest.scorers if spec_name(spec) in self.registry.scorers]
         needs: dict[str, list[str]] = {}
         pending = [*self.registry.controls(), *kept, *wanted]
@@ -118,62 +154,61 @@ class Trainer:
         namesakes = {spec for spec in present if spec_name(spec) == name}
         return namesakes.pop() if len(namesakes) == 1 else self.registry.scorer(name).spec
 
-    def _write(self, name: str, manifest: PackManifest, save: Callable[[Path, Path], None], *inputs: object) -> Entry:
-        """Fill a new entry through `save(folder, scratch)`, unless a killed run of the same training finished it."""
-        label = re.sub(r"[^\w.-]+", "_", name)[:48]
-        scratch = self.folder / f"scratch-{short_hash(name, manifest.corpus, manifest.base, self.random_seed, inputs)}"
-        done, staged = scratch / "entry.json", scratch / "staged"
-        if done.exists():
-            try:
-                entry = msgspec.json.decode(done.read_bytes(), type=Entry)
-                if _whole(Pack(self.folder, self.registry, manifest), entry):
-                    log.info("%s was trained by an earlier run.", name)
-                    return entry
-            except msgspec.DecodeError:
-                pass
-        shutil.rmtree(staged, ignore_errors=True)
-        staged.mkdir(parents=True)
-        started = time.perf_counter()
-        save(staged, scratch)
-        files = {f.relative_to(staged).as_posix(): checksum(f) for f in sorted(staged.rglob("*")) if f.is_file()}
-        entry = Entry(f"{label}-{short_hash(name, files)}", files)
-        if not (self.folder / entry.folder).exists() or not _whole(Pack(self.folder, self.registry, manifest), entry):
-            shutil.rmtree(self.folder / entry.folder, ignore_errors=True)
-            os.replace(staged, self.folder / entry.folder)
-        done.write_bytes(msgspec.json.encode(entry))
-        log.info("Trained %s in %.1f s.", name, time.perf_counter() - started)
-        return entry
+    def _write(self, name: str, manifest: PackManifest, save: Save, *inputs: object) -> Entry:
+        key = (manifest.corpus, manifest.extractor, manifest.base, self.random_seed, *inputs)
+        return write_entry(pack_store(self.folder), name, save, *key)
 
-    def _split(self) -> tuple[Selection, Selection]:
-        if sum(map(len, self.corpora)) < _ENOUGH_TO_HOLD_OUT:
-            return Selection(self.corpora), Selection([])
-        return Selection(self.corpora, lambda s: not s.held_out), Selection(self.corpora, lambda s: s.held_out)
+    def _training(self) -> Training:
+        stories, held_out = Selection(self.corpora), Selection([])
+        if sum(map(len, self.corpora)) >= _ENOUGH_TO_HOLD_OUT:
+            stories = Selection(self.corpora, lambda story: not story.held_out)
+            held_out = Selection(self.corpora, lambda story: story.held_out)
+        return Training(stories, held_out, device=self.device, random_seed=self.random_seed)
 
-    def _save_inventory(self, folder: Path, _: Path) -> None:
-        start = None if self.base is None else Inventory.load(self.base.inventory_folder)
-        training = Training(self._split()[0])
-        learn_inventory(training, start).save(folder)
-        counts = Counter(chain.from_iterable(training.sequences()))
+    def _save_summary(self, folder: Path, _: Path) -> None:
+        counts = Counter(chain.from_iterable(self._training().sequences()))
         (folder / FREQUENCIES).write_bytes(msgspec.json.encode(dict(counts.most_common(_PREDICATE_GRS))))
-        digests = np.concatenate([corpus.digests() for corpus in self.corpora])
-        np.savez(folder / SEEN, digests=np.union1d(digests, digests if self.base is None else self.base.seen))
+        inherited = [] if self.base is None else [self.base.seen]
+        digests = np.concatenate([self._digests("digest"), self._digests("clean_digest"), *inherited])
+        np.savez(folder / SEEN, digests=np.unique(digests[digests != 0]))
 
-    def _fit(self, scorer: Scorer, manifest: PackManifest, needs: list[str], folder: Path, scratch: Path) -> None:
-        visible = msgspec.structs.replace(manifest, scorers={spec: manifest.scorers[spec] for spec in needs})
-        pack = scorer.others = Pack(self.folder, self.registry, visible)
-        stories, held_out = self._split()
+    def _add_proposer(self, proposer: Proposer, manifest: PackManifest) -> None:
+        proposer.reader, start = self.reader, None
+        if proposer.adapts and self.base is not None and self.base.holds_proposer(proposer.spec):
+            start = self.base.proposer(proposer.spec, self.reader)
+        training = replace(self._training(), start=start, texts=self.texts if proposer.keeps_text else ())
+        entry = self._write(proposer.spec, manifest, partial(_fit, proposer, training))
+        manifest.add_proposer(proposer, entry)
+
+    def _add_scorer(self, scorer: Scorer, manifest: PackManifest, needs: Sequence[str]) -> None:
+        manifest.scorers.pop(scorer.spec, None)
+        required = {spec: manifest.scorers[spec] for spec in needs}
+        pack = scorer.others = Pack(self.folder, self.registry, msgspec.structs.replace(manifest, scorers=required))
         base = self.base if scorer.adapts else None
         start = None if base is None else base.get(scorer.spec) or base.get(spec_name(scorer.spec))
-        training = Training(
-            stories, held_out, start, self.trials(held_out, pack), scratch, self.device, self.random_seed
-        )
-        with blaming(scorer, "training"):
-            scorer.fit(training)
-            scorer.save(folder)
+        training = self._training()
+        training = replace(training, start=start, trials=self.trials(training.held_out, pack))
+        entry = self._write(scorer.spec, manifest, partial(_fit, scorer, training), list(required.values()))
+        entry.settings = msgspec.structs.asdict(scorer.options)
+        manifest.scorers[scorer.spec] = entry
 
 
-def _whole(pack: Pack, entry: Entry | None) -> bool:
-    try:
-        return entry is not None and pack.open(entry) is not None
-    except StoryplannerError:
-        return False
+def give_texts(pack: Pack, spec: str, texts: Texts, reader: Reader) -> None:
+    """Train a proposer that needs only texts into a pack, whatever stories the rest of the pack came from."""
+    store, proposer, texts = pack_store(pack.folder), pack.registry.proposer(spec), list(texts)
+    proposer.reader = reader
+    with store.writing():
+        entry = write_entry(store, proposer.spec, partial(_fit, proposer, Training((), texts=texts)), texts)
+        pack.manifest.add_proposer(proposer, entry)
+        commit(store, msgspec.structs.replace(pack.manifest, version=VERSION))
+
+
+def _fit(component: Component, training: Training, folder: Path, scratch: Path) -> None:
+    with blaming(component, "training"):
+        component.fit(replace(training, scratch=scratch))
+        component.save(folder)
+
+
+def _extractor_specs(manifest: PackManifest) -> set[str]:
+    """Return which extractors a pack's events came from. A later version of one still finds the same kind."""
+    return {re.sub(r" v\d+\b.*", "", description) for description in manifest.extractor.split("; ")}
