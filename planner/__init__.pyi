@@ -1,33 +1,49 @@
-from .contracts.answers import associations, blaming, end_scores, proposals, scores, story_scores
+from .contracts.answers import associations, blaming, end_scores, proposals, ratings, scores, story_scores
+from .contracts.component import Component, Options
 from .contracts.exporter import Exporter
 from .contracts.hooks import Register, hookimpl
-from .contracts.reader import Passage, Reader, Token
-from .contracts.registry import Registry
-from .contracts.scorer import Candidates, ChainScorer, Options, Scorer, Scores, by_chain
+from .contracts.proposer import Proposal, Proposer, Situation, Target
+from .contracts.reader import Reader
+from .contracts.registry import Registry, is_built_in
+from .contracts.scorer import Candidates, ChainScorer, Scorer, Scores, by_chain
 from .contracts.specs import canonical_spec, spec_name, spec_options
 from .contracts.training import Term, Training, Trial
 from .errors import StoryplannerError, unknown
 from .exports.layout import places
 from .files import checksum, decode_versioned, replacing, short_hash
-from .frames.inventory import Inventory
-from .graph import MAX_PLOTS, ROOT, PlotGraph, Step, check_tree
+from .graph import MAX_PLOTS, ROOT, PlotGraph, check_tree
+from .language.inflection import lemmas
 from .language.sentences import sentence
+from .language.tenses import passage_tense
 from .language.wordlists import word_lists
 from .progress import log, track
-from .rules.book import RuleBook
-from .search.goals import Pattern
-from .search.itinerary import Request
-from .search.plotter import Plotter
-from .search.proposal import BLOCK_LIST, Repertoire
-from .storage.corpus import Corpus, CorpusManifest, corpus_store, describe_shard, read_shard, shard_bytes, shard_name
-from .storage.folders import is_store
+from .rules.audience import is_minor
+from .rules.book import RuleBook, Unmet
+from .rules.constraints import Constraints
+from .rules.rule_files import RulesText
+from .rules.words import WordList, block_list, default_block_list
+from .search.growth import Growth
+from .search.ranking import VERDICT_ON_EVENTS
+from .search.scorers import ScorerSet
+from .storage.corpus import (
+    Corpus,
+    CorpusManifest,
+    corpus_store,
+    describe_shard,
+    read_shard,
+    shard_bytes,
+    shard_files,
+    shard_name,
+)
+from .storage.folders import is_store, refuse_replacing
 from .storage.pack import Pack, pack_store
-from .storage.pack_builder import Trainer
+from .storage.pack_builder import PackBuilder, give_texts
 from .storage.pipelines import locate_pipeline, pipeline_version
-from .story.brief import MAX_LENGTH, Brief
+from .story.brief import MAX_LENGTH, Audience, Brief, Ending
 from .story.context import Context
 from .story.encodings import SENTENCE_ENCODINGS, Encoding, encode, token, token_sequences
 from .story.notation import plain, show_event, show_member, show_story
+from .story.passages import Passage, Token
 from .story.recasting import bind, masked, mentioned, renumbered
 from .story.records import (
     Argument,
@@ -37,6 +53,7 @@ from .story.records import (
     Member,
     Mention,
     Oblique,
+    Record,
     Sentence,
     Story,
     Tense,
@@ -48,86 +65,108 @@ from .story.records import (
     topic,
 )
 from .story.state import State
+from .story.steps import Source, Step, cast_after
 
 __all__ = [
-    "BLOCK_LIST",
     "MAX_LENGTH",
     "MAX_PLOTS",
     "ROOT",
     "SENTENCE_ENCODINGS",
+    "VERDICT_ON_EVENTS",
     "Argument",
+    "Audience",
     "Brief",
     "Candidates",
     "ChainScorer",
+    "Component",
+    "Constraints",
     "Context",
     "Corpus",
     "CorpusManifest",
     "Encoding",
+    "Ending",
     "Event",
     "Exporter",
     "Gender",
-    "Inventory",
+    "Growth",
     "Kind",
     "Member",
     "Mention",
     "Oblique",
     "Options",
     "Pack",
+    "PackBuilder",
     "Passage",
-    "Pattern",
     "PlotGraph",
-    "Plotter",
+    "Proposal",
+    "Proposer",
     "Reader",
+    "Record",
     "Register",
     "Registry",
-    "Repertoire",
-    "Request",
     "RuleBook",
+    "RulesText",
     "Scorer",
+    "ScorerSet",
     "Scores",
     "Sentence",
+    "Situation",
+    "Source",
     "State",
     "Step",
     "Story",
     "StoryplannerError",
+    "Target",
     "Tense",
     "Term",
     "Tie",
     "Token",
-    "Trainer",
     "Training",
     "Trial",
+    "Unmet",
     "Word",
+    "WordList",
     "associations",
     "bind",
     "blaming",
+    "block_list",
     "by_chain",
     "canonical_spec",
+    "cast_after",
     "check_tree",
     "checksum",
     "corpus_store",
     "decode_versioned",
+    "default_block_list",
     "describe_shard",
     "encode",
     "end_scores",
+    "give_texts",
     "hookimpl",
+    "is_built_in",
+    "is_minor",
     "is_store",
+    "lemmas",
     "locate_pipeline",
     "log",
     "masked",
     "mentioned",
     "names_only",
     "pack_store",
+    "passage_tense",
     "pipeline_version",
     "places",
     "plain",
     "proposals",
+    "ratings",
     "read_shard",
+    "refuse_replacing",
     "renumbered",
     "replacing",
     "scores",
     "sentence",
     "shard_bytes",
+    "shard_files",
     "shard_name",
     "short_hash",
     "show_event",

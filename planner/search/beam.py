@@ -1,281 +1,213 @@
-"""Beam search for a plot, with seeded randomness. A step's total is the scorers' verdict plus the terms of `taste`."""
+"""Beam search over runs of steps. Paths of one length compete, however many runs each is made of."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from heapq import nlargest
+from typing import NamedTuple
 
 import numpy as np
 
+from storyplanner.planner.contracts.answers import proposals
+from storyplanner.planner.contracts.proposer import Proposal, Proposer, Situation
 from storyplanner.planner.contracts.scorer import Scores
-from storyplanner.planner.errors import StoryplannerError
-from storyplanner.planner.frames.casting import Casting
-from storyplanner.planner.search.goals import Pattern
-from storyplanner.planner.search.itinerary import Itinerary
-from storyplanner.planner.search.jury import Jury
-from storyplanner.planner.search.proposal import Stage
-from storyplanner.planner.search.taste import WEIGHTS, WINDOW, Taste
-from storyplanner.planner.story.context import Context
-from storyplanner.planner.story.recasting import bind
-from storyplanner.planner.story.records import Event, Member, topic
-from storyplanner.planner.story.state import State
+from storyplanner.planner.rules.constraints import Constraints, Objection
+from storyplanner.planner.search.goals import Goals
+from storyplanner.planner.search.paths import Path
+from storyplanner.planner.search.ranking import Terms, totals
+from storyplanner.planner.search.scorers import FrameRater, ScorerSet, context_of, with_newcomers
+from storyplanner.planner.story.brief import Brief
+from storyplanner.planner.story.records import gist
+from storyplanner.planner.story.steps import Source, Step
 
 BEAM = 3
-_BUDGET, _BLIND_BUDGET = 40, 120  # candidates for each path, with and without a scorer that proposes
-_SHORTLIST = 10
-_RUNNERS_UP = 2  # kept in the graph beside each step of a plot
-
-
-@dataclass(frozen=True, eq=False)
-class Path:
-    """A plot so far, linked back through its steps."""
-
-    state: State
-    targets: tuple[Pattern, ...] = ()  # waypoints and goal that are still to come
-    parent: "Path | None" = None
-    events: tuple[Event, ...] = ()
-    newcomer: Member | None = None
-    reached: Pattern | None = None
-    scores: dict[str, float] = field(default_factory=dict)
-    gain: float = 0.0
-    total: float = 0.0
-    steps: int = 0
-    shared: tuple[int, ...] = ()  # how many events it has in common with each earlier plot
-
-    @property
-    def earlier(self) -> State | None:
-        """The state before the last step. What it lacks is news."""
-        return None if self.parent is None else self.parent.state
-
-    def history(self, most: int | None = None) -> list["Path"]:
-        """Return the paths that end at each step so far, or at the last `most` of them."""
-        paths = [self]
-        while paths[-1].parent is not None and len(paths) - 1 != most:
-            paths.append(paths[-1].parent)
-        return paths[-2::-1]
+_RIVALS = 2  # kept in the graph beside the first step of each run
+_DECIMALS = 4
 
 
 @dataclass
-class _Option:
-    path: Path
-    casting: Casting
-    gain: float
-    target: Pattern | None = None
-    scores: dict[str, float] = field(default_factory=dict)
+class Variety:
+    """What keeps a plot from being like others, or from following one run."""
+
+    earlier: list[frozenset[str]] = field(default_factory=list)  # the topics of each earlier plot
+    most_shared: int = 0
+    used: set[Source] = field(default_factory=set)
+    leave_at: int | None = None  # a position after which every run is left
+
+    def allows(self, path: Path) -> bool:
+        return all(len(path.topics & topics) <= self.most_shared for topics in self.earlier)
 
 
+class _Run(NamedTuple):
+    """As much of a proposal as can be taken."""
+
+    paths: list[Path]
+    fit: float
+    is_broken: bool
+
+
+@dataclass
 class Search:
-    """One call's searches from one state. Each plot is kept apart from those that came before it."""
+    """Searches from one point of a story. `proposers` are asked a group at a time, until one has something to offer."""
 
-    def __init__(
-        self,
-        itinerary: Itinerary,
-        jury: Jury,
-        start: State,
-        lead: int | None,
-        rng: np.random.Generator,
-    ) -> None:
-        repertoire, request = itinerary.repertoire, itinerary.request
-        self.repertoire, self.itinerary, self.jury = repertoire, itinerary, jury
-        self.rules, self.inventory = repertoire.rules, repertoire.inventory
-        self.start, self.lead, self.request, self.rng = start, lead, request, rng
-        self.earlier: list[set[str]] = []
-        self.considered: list[Path] = []
-        rated = jury.ratings([self._context(start, None)], self.inventory.events)
-        self.taste = Taste(repertoire, start, None if rated is None else rated[0], request.surprise)
-        extras = [Member(len(start.cast) + n, "someone") for n in range(3)]
-        actors = extras if lead is None else [start.cast[lead], *extras]
-        favoured = jury.screen(self._context(start, None, *extras), self.inventory.events, actors)
-        self._favoured = 0 if favoured is None else favoured
-        self._lead_ups: dict[Event, Scores] = {}
+    start: Path
+    brief: Brief
+    goals: Goals
+    proposers: Sequence[Sequence[Proposer]]
+    scorers: ScorerSet
+    constraints: Constraints
+    rng: np.random.Generator
+    furthest: Path = field(init=False)  # where a search that found nothing got stuck
 
-    def plot(self) -> Path:
-        """Return the best plot found. Raises `StoryplannerError`, with the reason, if there is none."""
-        beam, shortlisted = [self.opening()], []
-        for _ in range(self.request.length):
-            ranked = self.advance(beam, BEAM)
-            shortlisted.append(ranked)
-            # Paths that end alike would go on alike, and waste the beam.
-            unlike = {self.rules.sense(path.events[0]) if path.events else "": path for path in reversed(ranked)}
-            beam = [path for path in ranked if path in unlike.values() or path.reached][:BEAM]
-        history = beam[0].history()
-        for step, ranked in zip(history, shortlisted, strict=True):
-            rivals = [path for path in ranked if path.parent is step.parent and path is not step]
-            self.considered += rivals[:_RUNNERS_UP]
-        self.earlier.append({topic(event) for path in history if not path.reached for event in path.events})
-        self.taste.tire_of(self.earlier[-1])
-        return beam[0]
+    def __post_init__(self) -> None:
+        self.furthest = self.start
+        protagonist = self.start.state.protagonist(self.start.state.events)
+        self._rater = FrameRater(self.scorers, self.start.state, protagonist)
 
-    def advance(self, beam: Sequence[Path], width: int) -> list[Path]:
-        """Return a beam's best continuations, best first. If there are none, tastes are loosened, but never rules."""
-        for desperate in (False, True):
-            if paths := self._choose(self._options(beam, desperate, width), width, desperate):
-                return paths
-        made = self.request.done + beam[0].steps
-        wanted = f" on the way to {beam[0].targets[0].text!r}" if beam[0].targets else ""
-        raise StoryplannerError(
-            f"The plot can't go on past step {made}{wanted}: no event that the pack knows is both new and allowed by "
-            "the story rules. Ask for fewer steps, avoid less, or train on more stories."
+    def plots(self, variety: Variety, count: int) -> list[Path]:
+        """Return the finished plots that one pass finds, best first."""
+        waiting: defaultdict[int, list[Path]] = defaultdict(list, {self.start.position: [self.start]})
+        finished = waiting[self.goals.end]
+        for position in range(self.start.position, self.goals.end):
+            best = max(map(self._mean, finished), default=-np.inf)
+            if beam := self._beam([path for path in waiting.pop(position, []) if self._mean(path) > best]):
+                self.furthest = beam[0]
+                for run in self.advance(beam, variety, count):
+                    waiting[run[-1].position].append(run[-1])
+        return sorted(finished, key=lambda path: -path.total)
+
+    def advance(self, beam: Sequence[Path], variety: Variety, count: int) -> list[list[Path]]:
+        """Return the runs that can follow some paths of one length, best first."""
+        runs = [run for path in beam for run in self._runs(path, variety, count)]
+        if not runs:
+            return []
+        terms = Terms(
+            follows=self._follows(runs),
+            leads_on=self._leads_on([run.paths[-1] for run in runs]),
+            fit=np.array([run.fit for run in runs]),
+            is_prose=np.array([bool(run.paths[0].offered.text) for run in runs]),
+            is_broken=np.array([run.is_broken for run in runs]),
+        )
+        gains = totals(terms, self.brief, self.rng)
+        for run, gain in zip(runs, gains.tolist(), strict=True):
+            for path in run.paths:
+                assert path.parent is not None
+                path.gain, path.total = gain, path.parent.total + gain
+        ranked = [runs[index].paths for index in np.argsort(-gains, kind="stable")]
+        for parent in beam:
+            firsts = [paths[0] for paths in ranked if paths[0].parent is parent]
+            for first in firsts:
+                first.rivals = [rival for rival in firsts[: _RIVALS + 1] if rival is not first][:_RIVALS]
+        return ranked
+
+    def _mean(self, path: Path) -> float:
+        steps = path.position - self.start.position
+        return path.total / steps if steps else np.inf
+
+    def _beam(self, paths: Sequence[Path]) -> list[Path]:
+        """Return the best few. Those that end alike would go on alike, and waste the beam."""
+        unlike: dict[object, Path] = {}
+        for path in sorted(paths, key=lambda path: -path.total):
+            events = () if path.is_target else path.offered.events
+            unlike.setdefault(self.constraints.rules.sense(events[0]) if events else path, path)
+        return nlargest(BEAM, unlike.values(), key=lambda path: path.total)
+
+    def _runs(self, path: Path, variety: Variety, count: int) -> list[_Run]:
+        for offered in self._offers(path, variety, count):
+            if runs := [run for proposal in offered if (run := self._run(path, proposal, variety))]:
+                return runs
+        return []
+
+    def _offers(self, path: Path, variety: Variety, count: int) -> Iterator[list[Proposal]]:
+        """Yield what each group of proposers offers. A target that is due needs none, or is told if they fail."""
+        target = self.goals.at(path.position + 1)
+        if target is None or target.step is None:
+            situation = self._situation(path, variety.used | self._left(path, variety))
+            for group in self.proposers:
+                yield [proposal for proposer in group for proposal in proposals(proposer, situation, count)]
+        if target is not None:
+            yield [Proposal.of(step) for step in self.goals.tellings(target, path.state)]
+
+    @staticmethod
+    def _left(path: Path, variety: Variety) -> set[Source]:
+        """Return what a path was made to leave, so that it doesn't go straight back."""
+        return path.sources() if path.position == variety.leave_at else set()
+
+    def _situation(self, path: Path, used: Collection[Source]) -> Situation:
+        return Situation(
+            steps=path.steps,
+            state=path.state,
+            tense=path.tense,
+            left=self.goals.end - path.position,
+            brief=self.brief,
+            targets=self.goals.after(path.position),
+            used=used,
+            rng=self.rng,
+            rules=self.constraints.rules,
+            allows=lambda step: self._objection(path, step) is None,
+            rate=partial(self._rater.rate, context_of(path.state, self._progress(path))),
         )
 
-    def opening(self) -> Path:
-        """Return the path before any step. Raises `StoryplannerError` if a goal can't be met."""
+    def _run(self, path: Path, proposal: Proposal, variety: Variety) -> _Run | None:
+        paths: list[Path] = []
+        for step in proposal.steps:
+            target = self.goals.at(path.position + 1)
+            if paths and (path.position == variety.leave_at or (target and target.step)):
+                break
+            objection = self._objection(path, step)
+            if objection and objection.of_content:
+                return None
+            path = path.then(step, self.constraints.rules.taken(path.state, step), target is not None)
+            if objection or not variety.allows(path) or not self.goals.are_in_reach(path.state, path.position):
+                return _Run(paths, proposal.fit, True) if paths else None
+            path.note = proposal.note
+            paths.append(path)
+        return _Run(paths, proposal.fit, False)
 
-        def stage(state: State) -> Stage:
-            return Stage(self.repertoire, state, self.lead, 0, self.request.avoid, (), True, self.taste.setting)
-
-        start, targets = self.itinerary.settle(self.start, stage, self.rng)
-        return Path(start, tuple(targets), shared=(0,) * len(self.earlier))
-
-    def _lead_up(self, target: Event, cast: tuple[Member, ...]) -> Scores:
-        if target not in self._lead_ups:
-            related = self.jury.ratings([Context((target,), cast)], self.inventory.events)
-            self._lead_ups[target] = self.inventory.preceding(target) + (0 if related is None else 0.5 * related[0])
-        return self._lead_ups[target]
+    def _objection(self, path: Path, step: Step) -> Objection | None:
+        target = self.goals.at(path.position + 1)
+        if target is not None:
+            return self.goals.objection(target, path.state, step)
+        if step.text:
+            is_repeat = any(step.text == earlier.text for earlier in path.steps)
+        else:
+            is_repeat = gist(step.events[0]) in path.state.gists
+        if is_repeat or self.goals.is_told_early(step, path.position):
+            return Objection("the story has it elsewhere", False)
+        return self.constraints.objection(path.state, step, binding_only=bool(step.text))
 
     def _progress(self, path: Path) -> float:
-        return (self.request.done + path.steps + 1) / (self.request.done + self.request.length)
+        return (path.position + 1) / self.goals.end
 
-    def _context(self, state: State, progress: float | None, *newcomers: Member) -> Context:
-        return Context(state.events[-WINDOW:], (*state.cast, *newcomers), progress=progress)
+    def _follows(self, runs: Sequence[_Run]) -> Scores:
+        """Score every step, note its scores on it, and return the verdict on each run's mean."""
+        by_parent: defaultdict[Path, list[Path]] = defaultdict(list)
+        for path in (path for run in runs for path in run.paths):
+            assert path.parent is not None
+            by_parent[path.parent].append(path)
+        asked = [
+            with_newcomers(context_of(parent.state, self._progress(parent)), [path.offered for path in paths])
+            for parent, paths in by_parent.items()
+        ]
+        scores = self.scorers.scores([context for context, _ in asked], [events for _, events in asked])
+        rows = {path: row for row, path in enumerate(path for paths in by_parent.values() for path in paths)}
+        shown = {spec: np.round(values, _DECIMALS).tolist() for spec, values in scores.items()}
+        for path, row in rows.items():
+            path.scores = {spec: values[row] for spec, values in shown.items()}
+        order = [rows[path] for run in runs for path in run.paths]
+        lengths = np.array([len(run.paths) for run in runs])
+        starts = np.cumsum(lengths) - lengths
+        means = {spec: np.add.reduceat(values[order], starts) / lengths for spec, values in scores.items()}
+        return self.scorers.verdict(means)
 
-    def _options(self, beam: Sequence[Path], desperate: bool, width: int) -> list[_Option]:
-        progress = self._progress(beam[0])
-        standing = self.taste.of_frames(progress, desperate)
-        standing += self.rng.gumbel(size=len(standing)) * (0.1 + self.request.surprise)
-        rated = self.jury.ratings([self._context(path.state, progress) for path in beam], self.inventory.events)
-        options: list[list[_Option]] = []
-        for index, path in enumerate(beam):
-            follows = self.taste.following(path.state)
-            own = standing + WEIGHTS.follows * follows + self.taste.dwelling(path.state, self.request.done + path.steps)
-            if path.targets:
-                lead_up = self._lead_up(path.targets[0].event, path.state.cast)
-                own = own + WEIGHTS.lead_up * (0.3 + 0.7 * progress) * lead_up
-            budget = max(_BLIND_BUDGET if rated is None else _BUDGET, 6 * width)
-            ratings = (
-                own + self.taste.answering(path.state, path.earlier) + (follows if rated is None else rated[index])
-            )
-            options.append(list(self._proposed(path, own, ratings + self._favoured, budget, desperate)))
-        return self._scored(beam, options, progress)
-
-    def _proposed(self, path: Path, own: Scores, ratings: Scores, budget: int, desperate: bool) -> Iterator[_Option]:
-        request, state, progress = self.request, path.state, self._progress(path)
-        typical = float(np.sort(own)[-min(budget, len(own))]) if len(own) else 0.0
-        typical = typical if math.isfinite(typical) else 0.0
-        slack, needed = self.itinerary.slack(state, path.targets, request.length - path.steps)
-        if (
-            path.targets
-            and needed is path.targets[0].event
-            and (slack == 0 or self.itinerary.is_due(path.steps, len(path.targets)))
-        ):
-            yield _Option(path, Casting(needed, None, 0), typical + 5, path.targets[0])
-            return
-        stage = Stage(
-            self.repertoire,
-            state,
-            self.lead,
-            request.done + path.steps,
-            request.avoid,
-            {name for target in path.targets for name in (self.rules.sense(target.event), target.event.verb)} - {"be"},
-            desperate or (progress <= 0.65 and len(state.cast) - len(self.start.cast) < 2 + path.steps // 6),
-            self.taste.setting,
-            **({"memory": 2} if desperate else {}),
-        )
-        if path.targets and needed is not None and needed is not path.targets[0].event:
-            ways = [
-                e
-                for e in self.itinerary.pathfinder().first_steps(state, path.targets[0].event)
-                if stage.permits(e) and stage.is_fresh(e, self.rules.sense(e))
-            ]
-            for event in dict.fromkeys([needed, *ways[:12]]):
-                yield _Option(path, Casting(event, None, 0), typical + 2 / (1 + slack))
-        for number, casting in stage.candidates(ratings, budget, desperate):
-            yield _Option(
-                path, casting, float(own[number]) + self.taste.of_casting(stage, casting, path.earlier, progress)
-            )
-
-    def _scored(self, beam: Sequence[Path], options: list[list[_Option]], progress: float) -> list[_Option]:
-        contexts, offered = [], []
-        for path, its in zip(beam, options, strict=True):
-            # Would-be newcomers all have the next id, so for scoring each gets one of their own.
-            cast = path.state.cast
-            newcomers = dict.fromkeys(filter(None, (option.casting.newcomer for option in its)))
-            ids = {member: member.replace(id=len(cast) + n) for n, member in enumerate(newcomers)}
-            contexts.append(self._context(path.state, progress, *ids.values()))
-            offered.append(
-                [
-                    c.event if c.newcomer is None else bind(c.event, [*cast, ids[c.newcomer]])
-                    for c in (o.casting for o in its)
-                ]
-            )
-        flat = [option for its in options for option in its]
-        if flat:
-            scores = self.jury.scores(contexts, offered)
-            columns = {spec: np.round(values, 4).tolist() for spec, values in scores.items()}
-            for index, (option, verdict) in enumerate(zip(flat, self.jury.verdict(scores).tolist(), strict=True)):
-                option.gain += WEIGHTS.verdict * verdict
-                option.scores = {spec: column[index] for spec, column in columns.items()}
-        return sorted(flat, key=lambda option: -option.path.total - option.gain)
-
-    def _taken(self, option: _Option, desperate: bool) -> Path | None:
-        """Return the path that an option makes, or None if it spoils the plot."""
-        path, (event, newcomer, _), target = option.path, option.casting, option.target
-        state = before = self.rules.enter(path.state, [] if newcomer is None else [newcomer])
-        events = (event,) if target is None or target.kept is None else target.kept.events
-        for each in events:
-            state = self.rules.after(state, each)
-        progress, targets = self._progress(path), path.targets[target is not None :]
-        shared = tuple(
-            n + (target is None and topic(event) in its) for n, its in zip(path.shared, self.earlier, strict=True)
-        )
-        if target is None:
-            if (
-                progress < 1
-                and self.lead is not None
-                and state.holds("dead", self.lead)
-                and not before.holds("dead", self.lead)
-            ):
-                return None
-            if not desperate and any(3 * count > self.request.length for count in shared):
-                return None
-        if targets and self.itinerary.slack(state, targets, self.request.length - path.steps - 1)[0] < 0:
-            return None
-        gain = option.gain + self.taste.of_change(
-            [*(past.state for past in path.history(WINDOW)), before], state, progress
-        )
-        return Path(
-            state,
-            targets,
-            path,
-            events,
-            newcomer,
-            target,
-            option.scores,
-            gain,
-            path.total + gain,
-            path.steps + 1,
-            shared,
-        )
-
-    def _choose(self, options: Sequence[_Option], width: int, desperate: bool) -> list[Path]:
-        shortlist: dict[tuple[Path, str], Path] = {}
-        for option in options:
-            key = (option.path, self.rules.sense(option.casting.event))
-            if key not in shortlist and (path := self._taken(option, desperate)) is not None:
-                shortlist[key] = path
-                if len(shortlist) >= _SHORTLIST + width:
-                    break
-        paths = list(shortlist.values())
-        order = np.argsort(-self._outlook(paths) - [path.total for path in paths], kind="stable")
-        return [paths[index] for index in order]
-
-    def _outlook(self, paths: Sequence[Path]) -> Scores:
-        """Return how well each path stops here if it must, or else how much it makes the next target likelier."""
-        outlook = np.zeros(len(paths))
-        if paths and paths[0].steps == self.request.length:
-            return self.jury.endings([self._context(path.state, None) for path in paths])
-        aiming = [index for index, path in enumerate(paths) if path.targets]
-        if len(aiming) > 1:
-            contexts = [self._context(paths[index].state, None) for index in aiming]
-            scores = self.jury.scores(contexts, [[paths[index].targets[0].event] for index in aiming])
-            outlook[aiming] = WEIGHTS.lead_up * self.jury.verdict(scores)
-        return outlook
+    def _leads_on(self, paths: Sequence[Path]) -> Scores:
+        """Return the verdict on stopping, for paths at the end, and on the next target for those before one."""
+        values = np.zeros(len(paths))
+        if ended := [index for index, path in enumerate(paths) if path.position == self.goals.end]:
+            values[ended] = self.scorers.endings([context_of(paths[index].state) for index in ended])
+        aims = {index: event for index, path in enumerate(paths) if (event := self.goals.next_event(path.position))}
+        if len(aims) > 1:
+            scores = self.scorers.scores([context_of(paths[i].state) for i in aims], [[aim] for aim in aims.values()])
+            values[list(aims)] = self.scorers.verdict(scores)
+        return values

@@ -1,151 +1,121 @@
-"""Goals, waypoints and things to avoid, and how many steps a story is from a goal."""
+"""The waypoints, pinned steps and goal of one search: when each is due, and whether a plot can still reach them."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import permutations
 
-from storyplanner.planner.frames.casting import Caster
-from storyplanner.planner.frames.frames import Frame
-from storyplanner.planner.frames.inventory import Inventory
-from storyplanner.planner.graph import Step
-from storyplanner.planner.rules.book import Fact, RuleBook, Unmet, parts_of
-from storyplanner.planner.story.recasting import bind
-from storyplanner.planner.story.records import Argument, Event, things
-from storyplanner.planner.story.state import State, matches
-
-_DEEPEST = 4
-_FRAMES_A_RULE = 3
+from storyplanner.planner.contracts.proposer import Target
+from storyplanner.planner.errors import StoryplannerError
+from storyplanner.planner.rules.book import Unmet
+from storyplanner.planner.rules.constraints import Constraints, Objection
+from storyplanner.planner.story.records import Argument, Event, gist, things
+from storyplanner.planner.story.state import State
+from storyplanner.planner.story.steps import Step
 
 
-@dataclass(frozen=True)
-class Pattern:
-    """An event that the writer names. One with no arguments is a bare verb, and leaves the cast open."""
-
-    event: Event
-    text: str = ""
-    kept: Step | None = None  # a pinned step that is to be repeated as it is
-    insisted: bool = False  # only the binding rules apply to it
-
-    @property
-    def bare(self) -> bool:
-        return self.kept is None and next(self.event.arguments(), None) is None
-
-    def matches(self, event: Event) -> bool:
-        return event.predicate == self.event.predicate and covers(self.event, event)
+def main_events(step: Step) -> tuple[Event, ...]:
+    """Return a step's first event, and those that share its verb: the two of "Ada and Ben marry"."""
+    return tuple(event for event in step.events if event.shares_verb(step.events[0]))
 
 
-def covers(pattern: Event, event: Event) -> bool:
-    """Whether an event has every argument that a pattern has, whatever its verb."""
-    pairs: list[tuple[Argument | None, list[Argument | None]]] = [
-        (pattern.subject, [event.subject]),
-        (pattern.object, [event.object]),
-    ]
-    pairs += [(oblique.argument, [*event.arguments()]) for oblique in pattern.obliques]
-    return all(
-        any(a and (a.word == wanted.word if wanted.entity is None else a.entity == wanted.entity) for a in found)
-        for wanted, found in pairs
-        if wanted is not None
-    )
+def meets(step: Step, target: Target) -> bool:
+    """Whether a step tells a target, in whatever words."""
+    if not step.events:
+        return False
+    if target.step is None:
+        return step.events[0].verb == target.verb and not (step.events[0].negated or step.events[0].modality)
+    wanted = target.step.events[:1]
+    return any(gist(event) == gist(aim) and event.negated == aim.negated for aim in wanted for event in step.events)
 
 
-def avoids(pattern: Pattern, event: Event, rules: RuleBook) -> bool:
-    """Whether an event is, or is as good as, what the writer asked to avoid. A bare word may be a verb or a thing."""
-    unwanted = pattern.event
-    if pattern.bare and (unwanted.verb in (event.verb.partition(" ")[0], event.adjective, *things(event))):
-        return True
-    return (unwanted.predicate == event.predicate or rules.sense(unwanted) == rules.sense(event)) and covers(
-        unwanted, event
-    )
+class Goals:
+    """Targets in order, and the position of the plot's last step."""
 
+    def __init__(self, targets: Sequence[Target], end: int, constraints: Constraints) -> None:
+        self.targets, self.end, self.constraints, self.rules = targets, end, constraints, constraints.rules
+        self._by_position = {target.position: target for target in targets}
 
-class Pathfinder:
-    """Works back from an event through the rules, to those that would make it possible."""
+    def at(self, position: int) -> Target | None:
+        return self._by_position.get(position)
 
-    def __init__(self, inventory: Inventory, rules: RuleBook, usable: list[bool]) -> None:
-        self.rules, self.caster = rules, Caster(inventory)
-        self._fixers: defaultdict[tuple[bool, str], list[tuple[Frame, Fact]]] = defaultdict(list)
-        taken: defaultdict[object, int] = defaultdict(int)
-        for frame, allowed in zip(inventory.frames, usable, strict=True):
-            if (
-                not allowed
-                or frame.event.modality
-                or frame.given
-                or len(frame.slots) > 2
-                or frame.slots[0].plural > 0.5
-            ):
-                continue
-            parts = parts_of(frame.event)
-            for rule in rules.applying(frame.event):
-                if "*" in rule.verbs and not frame.event.verb.startswith(("meet", "befriend")):
-                    continue  # what any event between two people does, meeting does most plainly
-                taken[rule] += 1
-                for true, facts in ((True, rule.adds), (False, rule.removes)):
-                    for fact in facts:
-                        if fact.bind(parts) is not None and (taken[rule] <= _FRAMES_A_RULE or "T" in fact.terms):
-                            self._fixers[true, fact.name].append((frame, fact))
+    def after(self, position: int) -> tuple[Target, ...]:
+        return tuple(target for target in self.targets if target.position > position)
 
-    def _remedies(self, state: State, unmet: Unmet, cast: list[int]) -> Iterator[Event]:
-        """Yield events among `cast` that would clear one obstacle."""
-        for name, terms in unmet.facts:
-            for frame, fact in self._fixers.get((unmet.wanted, name), ()):
-                if "T" in fact.terms and parts_of(frame.event)["T"] not in terms:
-                    continue
-                for ids in permutations(cast, len(frame.slots)):
-                    parts = {t: ids[v] if isinstance(v, int) else v for t, v in parts_of(frame.event).items()}
-                    bound = fact.bind(parts) or ()
-                    either = (bound, bound[::-1]) if name in self.rules.mutual else (bound,)
-                    if any(matches(terms, b) or (not unmet.wanted and matches(b, terms)) for b in either):
-                        yield bind(frame.event, [state.cast[entity] for entity in ids])
+    def next_event(self, position: int) -> Event | None:
+        """Return the main event of the next target, if it has one."""
+        step = next((target.step for target in self.after(position)), None)
+        return step.events[0] if step and step.events else None
 
-    def _cast(self, state: State, event: Event) -> list[int]:
-        bound = [
-            other
-            for name in ("married", "engaged")
-            for one, other in state.facts.get(name, ())
-            if one in event.entities()
-        ]
-        others = [m.id for m in state.cast if m.animate and not state.holds("dead", m.id)]
-        return list(dict.fromkeys([*event.entities(), *(b for b in bound if isinstance(b, int)), *others]))[
-            : len(event.entities()) + 1
-        ]
+    def is_told_early(self, step: Step, position: int) -> bool:
+        """Whether a step is as good as a target that is still to come: "weds" for "marries", with the same people."""
+        for target in self.after(position):
+            for aim in target.step.events[:1] if target.step else ():
+                alike = (event for event in step.events[:1] if self.rules.sense(event) == self.rules.sense(aim))
+                if any(set(event.entities()) == set(aim.entities()) and things(event) == things(aim) for event in alike):
+                    return True
+            if target.step is None and meets(step, target):
+                return True
+        return False
 
-    def route(self, state: State, target: Pattern, limit: int, avoid: Sequence[Pattern]) -> list[Event] | None:
-        """Return a short run of events that makes a target possible, or None if there is none within `limit`."""
-        if all(map(self._curable, self._obstacles(state, target))):
-            for depth in range(min(limit, _DEEPEST) + 1):
-                if (found := self._route(state, target, depth, avoid)) is not None:
-                    return found[0]
-        return None
+    def tellings(self, target: Target, state: State) -> Iterator[Step]:
+        """Yield the steps by which the planner itself can meet a target. A bare verb is the protagonist's to do."""
+        if target.step is not None:
+            yield target.step
+        elif (protagonist := state.protagonist(state.events)) is not None:
+            yield Step(events=(Event(target.verb, Argument(protagonist.name, protagonist.id, protagonist.plural)),))
 
-    def _obstacles(self, state: State, target: Pattern) -> list[Unmet]:
-        return [unmet for unmet in self.rules.unmet(state, target.event) if unmet.rule.binding or not target.insisted]
-
-    def _curable(self, unmet: Unmet) -> bool:
-        return any((unmet.wanted, name) in self._fixers for name, _ in unmet.facts)
-
-    def _route(
-        self, state: State, target: Pattern, limit: int, avoid: Sequence[Pattern]
-    ) -> tuple[list[Event], State] | None:
-        event, obstacles = target.event, self._obstacles(state, target)
-        if not obstacles:
-            return ([], state) if self.rules.passes_checks(state, event) else None
-        if not limit or not all(map(self._curable, obstacles)):
+    def objection(self, target: Target, state: State, step: Step) -> Objection | None:
+        """Return why a step can't stand for a target. Only binding rules count, and none for a typed step."""
+        if step.typed:
             return None
-        for remedy in self._remedies(state, obstacles[0], self._cast(state, event)):
-            if remedy in state.events[-50:] or self.rules.sense(remedy) == self.rules.sense(event):
-                continue
-            if any(avoids(pattern, remedy, self.rules) for pattern in avoid):
-                continue
-            if (before := self._route(state, Pattern(remedy), limit - 1, avoid)) is None:
-                continue
-            then = self.rules.after(before[1], remedy)
-            if (rest := self._route(then, target, limit - 1 - len(before[0]), avoid)) is not None:
-                return [*before[0], remedy, *rest[0]], rest[1]
-        return None
+        if target.step is None:
+            if not meets(step, target):
+                return Objection(f"it isn't {target.text!r}", False)
+            return self.constraints.objection(state, step, binding_only=True)
+        if reason := self.constraints.against_content(state, step):
+            return Objection(reason, True)
+        return self.constraints.objection(state, step.replace(events=main_events(step)), binding_only=True)
 
-    def first_steps(self, state: State, event: Event) -> list[Event]:
-        """Return events that could happen now and would clear one of the obstacles to `event`."""
-        cast = self._cast(state, event)
-        remedies = (remedy for unmet in self.rules.unmet(state, event) for remedy in self._remedies(state, unmet, cast))
-        return [remedy for remedy in dict.fromkeys(remedies) if self.rules.allows(state, remedy)]
+    def are_in_reach(self, state: State, position: int) -> bool:
+        """Whether every obstacle to the targets can be cleared, and those to the next one in the steps before it."""
+        for number, target in enumerate(self.after(position)):
+            obstacles = self._obstacles(target, state)
+            if not all(map(self.rules.can_be_met, obstacles)):
+                return False
+            if number == 0 and len(obstacles) >= target.position - position:
+                return False
+        return True
+
+    def check(self, state: State, position: int) -> None:
+        """Raise `StoryplannerError`, with the reason, for a target that no plot from here can meet."""
+        for target in self.targets:
+            told = target.step or Step(events=(Event(target.verb),))
+            if not told.typed and (reason := self.constraints.against_content(state, told)):
+                raise StoryplannerError(f"{target.text!r} is impossible: {reason}.")
+            if lasting := [unmet for unmet in self._obstacles(target, state) if not self.rules.can_be_met(unmet)]:
+                raise StoryplannerError(f"{target.text!r} is impossible in this story: {_reasons(lasting)}.")
+        if not self.are_in_reach(state, position):
+            raise self.missed(state, position, position)
+
+    def missed(self, state: State, position: int, start: int) -> StoryplannerError:
+        """Return the error for a search from `start` that got no further than `position`."""
+        for target in self.after(position)[:1]:
+            reasons = _reasons(self._obstacles(target, state))
+            if not reasons and target.position == position + 1:
+                objections = (self.objection(target, state, step) for step in self.tellings(target, state))
+                reasons = next((objection.reason for objection in objections if objection), "no one can take the part")
+            if reasons:
+                steps = self.end - start
+                return StoryplannerError(f"{target.text!r} is impossible in {steps} steps: {reasons}.")
+        return StoryplannerError(
+            f"The plot can't go on past step {position}: nothing that is proposed is both new and allowed. "
+            "Ask for fewer steps, avoid less, or train on more stories."
+        )
+
+    def _obstacles(self, target: Target, state: State) -> list[Unmet]:
+        if target.step is None or target.step.typed:
+            return []
+        unmet = (each for event in main_events(target.step) for each in self.rules.unmet(state, event))
+        return list({each.facts: each for each in unmet if each.rule.binding}.values())
+
+
+def _reasons(obstacles: Sequence[Unmet]) -> str:
+    return "; ".join(dict.fromkeys(unmet.rule.reason for unmet in obstacles))
