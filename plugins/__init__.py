@@ -1,1 +1,1 @@
-"""The built-in scorers. Each registers through the `storyplanner` entry-point group, as any plugin does."""
+"""The built-in plugins. Each is registered through an entry point, as an outside one would be."""

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from storyplanner.planner import Candidates, Context
-from storyplanner.plugins.tables import Array, Numbering, load_tables, numbered, pair_up, save_tables
+from storyplanner.plugins.scorers.tables import Array, Numbering, load_tables, numbered, pair_up, save_tables
 
 _BLOCK = 1_000_000  # tokens counted at once
 _MOST_WEIGHT = 20

@@ -12,8 +12,8 @@ import numpy as np
 from msgspec import Meta
 
 from storyplanner.planner import Options, Register, Training, hookimpl
-from storyplanner.plugins.pairs import PairCounts
-from storyplanner.plugins.vectors import VectorScorer
+from storyplanner.plugins.scorers.pairs import PairCounts
+from storyplanner.plugins.scorers.vectors import VectorScorer
 
 
 class DistVecsOptions(Options, frozen=True):

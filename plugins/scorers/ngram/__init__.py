@@ -31,8 +31,8 @@ from storyplanner.planner import (
     hookimpl,
     token,
 )
-from storyplanner.plugins.ngram.kneser_ney import arpa_lines, estimate, number_tokens
-from storyplanner.plugins.tables import Array, Numbering
+from storyplanner.plugins.scorers.ngram.kneser_ney import arpa_lines, estimate, number_tokens
+from storyplanner.plugins.scorers.tables import Array, Numbering
 
 _CHAINS = "predicate-gr"
 _LARGE = 100_000  # tokens

@@ -14,8 +14,8 @@ from typing import Literal
 import numpy as np
 
 from storyplanner.planner import Candidates, ChainScorer, Context, Options, Register, Scores, Training, hookimpl
-from storyplanner.plugins.pairs import PairCounts
-from storyplanner.plugins.tables import split_rows
+from storyplanner.plugins.scorers.pairs import PairCounts
+from storyplanner.plugins.scorers.tables import split_rows
 
 
 class BigramOptions(Options, frozen=True):

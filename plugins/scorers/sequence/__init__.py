@@ -13,7 +13,7 @@ from msgspec import Meta
 from storyplanner.planner import Candidates, Context, Event, Options, Register, Scorer, Scores, Training, hookimpl
 
 if TYPE_CHECKING:
-    from storyplanner.plugins.sequence.inference import Model
+    from storyplanner.plugins.scorers.sequence.inference import Model
 
 
 class SequenceOptions(Options, frozen=True):
@@ -32,22 +32,22 @@ class SequenceScorer(Scorer):
     model: "Model"
 
     def fit(self, training: Training) -> None:
-        from storyplanner.plugins.sequence.inference import Model
-        from storyplanner.plugins.sequence.learning import learn
+        from storyplanner.plugins.scorers.sequence.inference import Model
+        from storyplanner.plugins.scorers.sequence.learning import learn
 
         start = training.start.model if isinstance(training.start, SequenceScorer) else None
         self.model = Model(*learn(training, self.options, None if start is None else (start.vocabulary, start.network)))
 
     def save(self, folder: Path) -> None:
-        from storyplanner.plugins.neural import save_network
+        from storyplanner.plugins.scorers.neural import save_network
 
         save_network(folder, self.model.vocabulary.words, self.model.network)
 
     def load(self, folder: Path) -> None:
-        from storyplanner.plugins.neural import load_weights
-        from storyplanner.plugins.sequence.inference import Model
-        from storyplanner.plugins.sequence.network import Network
-        from storyplanner.plugins.sequence.rows import Vocabulary
+        from storyplanner.plugins.scorers.neural import load_weights
+        from storyplanner.plugins.scorers.sequence.inference import Model
+        from storyplanner.plugins.scorers.sequence.network import Network
+        from storyplanner.plugins.scorers.sequence.rows import Vocabulary
 
         words, weights = load_weights(folder)
         self.model = Model(Vocabulary(list(words)), Network.of(weights))

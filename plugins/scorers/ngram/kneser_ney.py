@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from storyplanner.plugins.tables import Array, Numbering
+from storyplanner.plugins.scorers.tables import Array, Numbering
 
 _SPECIAL = ("<unk>", "<s>", "</s>")
 _START, _END = 1, 2

@@ -29,15 +29,16 @@ from storyplanner.planner import (
     associations,
     end_scores,
     hookimpl,
-    proposals,
+    ratings,
     story_scores,
     track,
 )
-from storyplanner.plugins.tables import Array
+from storyplanner.plugins.scorers.tables import Array
 
 Weights = dict[Term, dict[str, float]]
 
 PLANNING = "planning"
+ENDING = "planning/end"
 _FEWEST_QUESTIONS = 100
 _LEAST_GAIN = 0.002  # nats a question
 _LEAST_PLANNING_GAIN = 0.01  # more, since a writer waits for every part to load and to answer
@@ -101,7 +102,7 @@ class Blend(Scorer):
         for task, build in track(training.trials.items(), "Blending", unit="tasks"):
             trial = build()
             if len(trial.answers) >= _FEWEST_QUESTIONS:
-                least = _LEAST_PLANNING_GAIN if task == PLANNING else _LEAST_GAIN
+                least = _LEAST_PLANNING_GAIN if task in (PLANNING, ENDING) else _LEAST_GAIN
                 self.weights[task] = fit_weights(self._columns(task, trial), trial.answers, least)
             elif task in inherited:
                 self.weights[task] = {
@@ -146,12 +147,21 @@ class Blend(Scorer):
 
     def _parts(self, term: Term) -> list[tuple[str, Scorer, float]]:
         """Return the scorers behind a term. A task with no weights of its own uses those of planning."""
-        weights = self.weights.get(self.task) or self.weights[PLANNING]
-        parts = weights.get(term) if self.task in self.weights or term != "stories" else weights.get("score")
-        for spec in set(parts or {}).difference(self.others):
+        parts = self._weights(term)
+        for spec in set(parts).difference(self.others):
             raise StoryplannerError(f"{self.spec} needs {spec!r}, which the pack doesn't hold. Train it again.")
         task = self.task if self.task in self.weights else PLANNING
-        return [(spec, self.others[spec].for_task(task), weight) for spec, weight in (parts or {}).items()]
+        return [(spec, self.others[spec].for_task(task), weight) for spec, weight in parts.items()]
+
+    def _weights(self, term: Term) -> dict[str, float]:
+        planning = self.weights[PLANNING]
+        if self.task == PLANNING and term == "end":
+            # Where no weights were fitted for endings, those who judge the steps judge the ending too.
+            fitted = self.weights.get(ENDING, planning).get("end")
+            return fitted or {spec: weight for spec, weight in planning["score"].items() if weight > 0}
+        if own := self.weights.get(self.task):
+            return own.get(term, {})
+        return planning.get("score" if term == "stories" else term, {})
 
     def shares(self, contexts: Sequence[Context], candidates: Candidates) -> Mapping[str, Sequence[Scores]]:
         return {
@@ -170,8 +180,9 @@ class Blend(Scorer):
         return sum((w * end_scores(part, stories) for _, part, w in self._parts("end")), np.zeros(len(stories)))
 
     def propose(self, contexts: Sequence[Context], frames: tuple[Event, ...]) -> Scores | None:
-        rated = [r for _, part, _ in self._parts("score") if (r := proposals(part, contexts, frames)) is not None]
-        return np.mean(rated, axis=0) if rated else None
+        rated = [(weight, ratings(part, contexts, frames)) for _, part, weight in self._parts("score")]
+        weighted = [weight * values for weight, values in rated if values is not None]
+        return np.sum(weighted, axis=0) if weighted else None
 
 
 @hookimpl

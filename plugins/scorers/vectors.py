@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from storyplanner.planner import Argument, Candidates, ChainScorer, Context, Event, Scores
-from storyplanner.plugins.tables import Array, dequantize, load_tables, quantize, save_tables, split_rows
+from storyplanner.plugins.scorers.tables import Array, dequantize, load_tables, quantize, save_tables, split_rows
 
 SOMEONE = "<someone>"
 

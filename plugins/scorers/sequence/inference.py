@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 
 from storyplanner.planner import Candidates, Context, Event, Scores
-from storyplanner.plugins.sequence import rows as r
-from storyplanner.plugins.sequence.dataset import ENCODED_WINDOW, WINDOWS
-from storyplanner.plugins.sequence.network import Batch, Network, progress_step
+from storyplanner.plugins.scorers.sequence import rows as r
+from storyplanner.plugins.scorers.sequence.dataset import ENCODED_WINDOW, WINDOWS
+from storyplanner.plugins.scorers.sequence.network import Batch, Network, progress_step
 
 _ROWS_AT_ONCE = 3000
 _REMEMBERED = 100_000

@@ -10,8 +10,8 @@ copies the vectors of the corpus's words, and of the commonest others, into the 
 from collections.abc import Sequence
 
 from storyplanner.planner import Context, Event, Options, Register, Training, hookimpl
-from storyplanner.plugins.pretrained import pretrained_vectors
-from storyplanner.plugins.vectors import VectorScorer, argument_heads
+from storyplanner.plugins.scorers.pretrained import pretrained_vectors
+from storyplanner.plugins.scorers.vectors import VectorScorer, argument_heads
 
 _COMMONEST = 50_000
 

@@ -15,7 +15,7 @@ import numpy as np
 from msgspec import Meta
 
 from storyplanner.planner import Context, Event, Options, Register, Training, hookimpl, track
-from storyplanner.plugins.vectors import VectorScorer, argument_heads
+from storyplanner.plugins.scorers.vectors import VectorScorer, argument_heads
 
 _TOKENS_PER_COUNT = 400_000  # the count threshold rises by one for each of these, up to `min_count`
 

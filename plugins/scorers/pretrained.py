@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from storyplanner.planner import StoryplannerError, locate_pipeline
-from storyplanner.plugins.tables import Array, numbered
+from storyplanner.plugins.scorers.tables import Array, numbered
 
 
 def pretrained_vectors(source: str, words: Iterable[str], commonest: int = 0) -> tuple[dict[str, int], Array]:

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from storyplanner.plugins.sequence import rows as r
+from storyplanner.plugins.scorers.sequence import rows as r
 
 WORD_SIZE = 128
 PROGRESS_STEPS = 16

@@ -10,9 +10,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from storyplanner.planner import Context, Event, Story, Training, track
-from storyplanner.plugins.event_comp.network import Network
-from storyplanner.plugins.neural import choose_device, fast_precision
-from storyplanner.plugins.tables import Array
+from storyplanner.plugins.scorers.event_comp.network import Network
+from storyplanner.plugins.scorers.neural import choose_device, fast_precision
+from storyplanner.plugins.scorers.tables import Array
 
 Rows = Callable[[Context, Sequence[Event]], list[list[int]]]
 

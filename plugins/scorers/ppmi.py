@@ -14,8 +14,8 @@ import numpy as np
 from msgspec import Meta
 
 from storyplanner.planner import Candidates, ChainScorer, Context, Options, Register, Scores, Training, hookimpl
-from storyplanner.plugins.pairs import PairCounts
-from storyplanner.plugins.tables import split_rows
+from storyplanner.plugins.scorers.pairs import PairCounts
+from storyplanner.plugins.scorers.tables import split_rows
 
 
 class PpmiOptions(Options, frozen=True):

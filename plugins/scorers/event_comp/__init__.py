@@ -17,12 +17,12 @@ import numpy as np
 from msgspec import Meta
 
 from storyplanner.planner import Candidates, ChainScorer, Context, Event, Options, Register, Scores, Training, hookimpl
-from storyplanner.plugins.tables import Array, pair_up, split_rows
-from storyplanner.plugins.vectors import VectorScorer
-from storyplanner.plugins.word2vec import event_words
+from storyplanner.plugins.scorers.tables import Array, pair_up, split_rows
+from storyplanner.plugins.scorers.vectors import VectorScorer
+from storyplanner.plugins.scorers.word2vec import event_words
 
 if TYPE_CHECKING:
-    from storyplanner.plugins.event_comp.network import Network
+    from storyplanner.plugins.scorers.event_comp.network import Network
 
 
 class EventCompOptions(Options, frozen=True):
@@ -47,7 +47,7 @@ class EventComp(ChainScorer):
         return [[get(word, unknown) for word in event_words(context, event)] for event in events]
 
     def fit(self, training: Training) -> None:
-        from storyplanner.plugins.event_comp.learning import learn
+        from storyplanner.plugins.scorers.event_comp.learning import learn
 
         word2vec = self.others["word2vec"]
         assert isinstance(word2vec, VectorScorer)
@@ -64,13 +64,13 @@ class EventComp(ChainScorer):
         return split_rows(np.bincount(candidate, coherence - 0.5, len(offered)) / np.maximum(counts, 1), candidates)
 
     def save(self, folder: Path) -> None:
-        from storyplanner.plugins.neural import save_network
+        from storyplanner.plugins.scorers.neural import save_network
 
         save_network(folder, self.index, self.network)
 
     def load(self, folder: Path) -> None:
-        from storyplanner.plugins.event_comp.network import Network
-        from storyplanner.plugins.neural import load_weights
+        from storyplanner.plugins.scorers.event_comp.network import Network
+        from storyplanner.plugins.scorers.neural import load_weights
 
         self.index, weights = load_weights(folder)
         self.network = Network(weights["words.weight"], self.options.architecture)

@@ -8,7 +8,7 @@ import torch
 from torch import nn
 
 from storyplanner.planner import StoryplannerError
-from storyplanner.plugins.tables import dequantize, load_tables, quantize, save_tables
+from storyplanner.plugins.scorers.tables import dequantize, load_tables, quantize, save_tables
 
 _WEIGHTS = "weights.npz"
 

@@ -10,9 +10,9 @@ import numpy as np
 import torch
 
 from storyplanner.planner import SENTENCE_ENCODINGS, Story, encode, track
-from storyplanner.plugins.sequence import rows as r
-from storyplanner.plugins.sequence.network import Batch, progress_step
-from storyplanner.plugins.tables import Array, Numbering
+from storyplanner.plugins.scorers.sequence import rows as r
+from storyplanner.plugins.scorers.sequence.network import Batch, progress_step
+from storyplanner.plugins.scorers.tables import Array, Numbering
 
 WINDOWS = {"story": 32, "chain": 16}
 ENCODED_WINDOW = 64

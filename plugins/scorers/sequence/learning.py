@@ -13,11 +13,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from storyplanner.planner import Training, log, replacing, track
-from storyplanner.plugins.neural import choose_device, fast_precision
-from storyplanner.plugins.pretrained import pretrained_vectors
-from storyplanner.plugins.sequence import rows as r
-from storyplanner.plugins.sequence.dataset import Dataset, Window, count_words
-from storyplanner.plugins.sequence.network import WORD_SIZE, Network
+from storyplanner.plugins.scorers.neural import choose_device, fast_precision
+from storyplanner.plugins.scorers.pretrained import pretrained_vectors
+from storyplanner.plugins.scorers.sequence import rows as r
+from storyplanner.plugins.scorers.sequence.dataset import Dataset, Window, count_words
+from storyplanner.plugins.scorers.sequence.network import WORD_SIZE, Network
 
 _RATE, _TUNING_RATE, _WORD_RATE = 1.5e-3, 4e-4, 2.0  # the last is a multiple of the others
 _DECAY = 0.1

@@ -20,7 +20,7 @@ from storyplanner.planner import (
     hookimpl,
     token,
 )
-from storyplanner.plugins.tables import load_tables, save_tables
+from storyplanner.plugins.scorers.tables import load_tables, save_tables
 
 _MOST_WORDS = 40_000
 

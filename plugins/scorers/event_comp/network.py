@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from storyplanner.plugins.tables import Array
+from storyplanner.plugins.scorers.tables import Array
 
 _LAYERS = {"paper": (600, 300, 400, 200), "product": (384, 192, 192, 96)}
 _DIRECT = 0.1  # the product also goes straight to the output, which starts the network off as word2vec
