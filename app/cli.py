@@ -9,6 +9,7 @@ import sys
 import typer
 
 from storyplanner.commands import evaluate, events, extract, generate, plugins, serve, train
+from storyplanner.commands.options import Command
 from storyplanner.planner import StoryplannerError, log
 
 app = typer.Typer(
@@ -18,12 +19,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command("generate")(generate.command)
-app.command("events")(events.command)
-app.command("extract")(extract.command)
-app.command("train")(train.command)
-app.command("eval")(evaluate.command)
-app.command("serve")(serve.command)
+_COMMANDS = {
+    "generate": generate,
+    "events": events,
+    "extract": extract,
+    "train": train,
+    "eval": evaluate,
+    "serve": serve,
+}
+for name, module in _COMMANDS.items():
+    app.command(name, cls=Command)(module.command)
 app.add_typer(plugins.app, name="plugins")
 
 

@@ -1,6 +1,6 @@
 """The Python API for the harnesses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -16,13 +16,14 @@ from storyplanner.eval.report import Report
 from storyplanner.eval.story_cloze import story_cloze_questions
 from storyplanner.extractors.extractor import make_extractor
 from storyplanner.packs import open_pack
-from storyplanner.planner import SENTENCE_ENCODINGS, Pack, StoryplannerError, spec_name, unknown
+from storyplanner.planner import SENTENCE_ENCODINGS, Pack, Story, StoryplannerError, spec_name, unknown
 from storyplanner.reading import Inputs, Plugins, Reading, as_registry, events, listed
 
 PackSource = str | PathLike[str] | Pack
 
 TASKS = ("mcnc", "ordering", "prediction", "cloze", "story-cloze", "extraction", "plots")
 _QUESTION_TASKS = TASKS[:5]
+_COUNT, _COUNTS = 10_000, {"cloze": 1000}  # questions to ask, unless told
 
 
 def _files(inputs: Inputs) -> list[Path]:
@@ -69,30 +70,37 @@ def questions(
     if context < 1 or (count is not None and count < 1):
         raise StoryplannerError("The context and the number of questions must each be 1 or more.")
     if (ready := _ready_made(_files(inputs))) is not None:
-        for what, asked, found in (
+        for what, wanted, found in (
             ("task", task, ready.task),
             ("protocol", protocol, ready.protocol),
             ("encoding", encoding, ready.encoding),
         ):
-            if asked and found and asked != found:
-                raise StoryplannerError(f"These questions were made for the {what} {found!r}, not {asked!r}.")
+            if wanted and found and wanted != found:
+                raise StoryplannerError(f"These questions were made for the {what} {found!r}, not {wanted!r}.")
         return ready
     opened = open_pack(pack, as_registry(plugins))
-    if task == "story-cloze":
-        return story_cloze_questions(
-            _files(inputs), lambda texts: events(texts, reading, plugins=opened.registry), half
-        )
-    stories = events(inputs, reading, plugins=opened.registry)
+    clean_digests: dict[int, int] = {}
+
+    def stories(source: Inputs) -> Iterator[Story]:
+        for story in events(source, reading, plugins=opened.registry):
+            if story.clean_digest not in (0, story.digest):
+                clean_digests[story.digest] = story.clean_digest
+            yield story
+
     commonest = list(opened.predicate_grs)
-    protocol, encoding = protocol or "strict", encoding or "verb-patient"
-    if task == "cloze":
-        return cloze_questions(stories, commonest, context, count or 1000, random_seed)
-    count = count or 10_000
-    if task == "mcnc":
-        return mcnc_questions(stories, commonest[:STOP_EVENTS], protocol, context, count, random_seed)
-    if task == "ordering":
-        return ordering_questions(stories, encoding, count, random_seed)
-    return prediction_questions(stories, protocol, encoding, count, random_seed)
+    protocol, encoding, count = protocol or "strict", encoding or "verb-patient", count or _COUNTS.get(task, _COUNT)
+    if task == "story-cloze":
+        asked = story_cloze_questions(_files(inputs), stories, half)
+    elif task == "cloze":
+        asked = cloze_questions(stories(inputs), commonest, context, count, random_seed)
+    elif task == "mcnc":
+        asked = mcnc_questions(stories(inputs), commonest[:STOP_EVENTS], protocol, context, count, random_seed)
+    elif task == "ordering":
+        asked = ordering_questions(stories(inputs), encoding, count, random_seed)
+    else:
+        asked = prediction_questions(stories(inputs), protocol, encoding, count, random_seed)
+    asked.clean_digests = clean_digests
+    return asked
 
 
 def evaluate(

@@ -2,65 +2,48 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
-from os import PathLike
-from pathlib import Path
+from functools import lru_cache
+from itertools import islice
 from typing import Any
 
-import msgspec
-
-from storyplanner.extractors.extractor import make_extractor, storable
-from storyplanner.packs import open_pack
-from storyplanner.phrasing import Phrasing, tense_of
+from storyplanner.briefs import File, read_block_list, read_rules, revised, several
+from storyplanner.extractors.typed.reader import TypedReader, check_text
+from storyplanner.packs import open_pack, pack_name
 from storyplanner.planner import (
-    BLOCK_LIST,
-    MAX_LENGTH,
     MAX_PLOTS,
     ROOT,
     Brief,
     Event,
-    Inventory,
-    Member,
+    Growth,
     Pack,
-    Pattern,
+    Passage,
     PlotGraph,
-    Plotter,
-    Request,
+    Proposer,
     RuleBook,
+    RulesText,
+    ScorerSet,
     Step,
     Story,
     StoryplannerError,
+    WordList,
     check_tree,
+    default_block_list,
+    passage_tense,
     show_event,
+    unknown,
 )
 from storyplanner.reading import Plugins, as_registry
 
-File = str | PathLike[str]
-
 _MORE_STEPS = 3  # when a plot that has its full length is continued
-
-
-def _strings(value: str | Iterable[str]) -> tuple[str, ...]:
-    return (value,) if isinstance(value, str) else tuple(value)
-
-
-def revised(brief: Brief, **changes: Any) -> Brief:
-    """Return a brief with some fields changed. Raises `StoryplannerError` for a value out of range."""
-    values = {name: _strings(value) if name in ("via", "avoid") else value for name, value in changes.items()}
-    if unknown := set(values).difference(Brief.__struct_fields__):
-        raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
-    if not 1 <= changes.get("length", 1) <= MAX_LENGTH:
-        raise StoryplannerError(f"The length must be from 1 to {MAX_LENGTH} steps.")
-    try:
-        return msgspec.convert(msgspec.structs.asdict(brief) | values, Brief)
-    except msgspec.ValidationError as error:
-        raise StoryplannerError(f"{str(error).replace('`$.', '`')}.") from error
+_SEEDS_AT_ONCE = 64
+_REMEMBERED = 8  # rule books and block lists
 
 
 class Planner:
-    """Plans plots with a pack's scorers: by default its blend. Keep one to share the loading between seeds.
+    """Plans plots with a pack's proposer and scorers: by default, those trained last. Keep one to share the loading.
 
-    `rules` are files of further story rules, and `block_list` is a file to use in place of the default block list.
+    `rules` are files of further story rules, and `block_list` is a file to use in place of the default block list. A
+    graph keeps the content of both, and any planner that goes on with it applies them.
     """
 
     def __init__(
@@ -68,28 +51,34 @@ class Planner:
         pack: File | Pack = "films",
         scorers: str | Sequence[str] = (),
         *,
+        proposers: str | Sequence[str] = (),
         plugins: Plugins = (),
-        rules: Iterable[File] = (),
+        rules: File | Iterable[File] = (),
         block_list: File | None = None,
     ) -> None:
         self.pack = open_pack(pack, as_registry(plugins))
-        self.scorers = [self.pack[spec] for spec in dict.fromkeys(_strings(scorers) or [self.pack.default])]
-        self.rules = RuleBook([*self.pack.registry.rules.values(), *rules])
-        self.brief = Brief(pack=str(pack.folder if isinstance(pack, Pack) else pack), scorers=_strings(scorers))
-        source = BLOCK_LIST if block_list is None else Path(block_list)
-        lines = source.read_text(encoding="utf-8-sig", errors="replace").lower().splitlines()
-        self._blocked = frozenset(word for line in lines if (word := line.strip()) and word[0] != "#")
-        self._inventory = Inventory.load(self.pack.inventory_folder)
-        self._plotters: dict[bool, Plotter] = {}
+        self.reader = TypedReader(self.pack.registry)
+        files = read_rules(rules)
+        self.rules = RuleBook([*self.pack.registry.rules.values(), *files])
+        self.brief = Brief(
+            pack=pack_name(self.pack),
+            scorers=several(scorers),
+            proposers=several(proposers),
+            rules=tuple(file.text for file in files),
+            block_list=None if block_list is None else read_block_list(block_list),
+        )
+        self.scorers = [self.pack[spec] for spec in dict.fromkeys(self.brief.scorers or [self.pack.default])]
+        self.proposers = self._proposers(self.brief.proposers or [self.pack.default_proposer])
+        self._verbs = {name.rpartition(":")[0].replace("+", " ") for name in self.pack.predicate_grs}
+        self._rule_book = lru_cache(_REMEMBERED)(self._rule_book_with)
+        self._word_list = lru_cache(_REMEMBERED)(
+            lambda words: WordList(default_block_list() if words is None else words)
+        )
 
-    @cached_property
-    def _phrasing(self) -> Phrasing:
-        return Phrasing(make_extractor("parser", self.pack.registry))
-
-    def plotter(self, block: bool = True) -> Plotter:
-        if block not in self._plotters:
-            self._plotters[block] = Plotter(self._inventory, self.scorers, self.rules, self._blocked if block else ())
-        return self._plotters[block]
+    @property
+    def genres(self) -> list[str]:
+        """Those that `genre` can be."""
+        return sorted({genre for proposer in self.proposers for genre in proposer.genres})
 
     def warm_up(self) -> None:
         """Load now what the first plot would have to wait for."""
@@ -99,8 +88,8 @@ class Planner:
     def generate(self, seed: str | Story, *, plots: int = 3, **brief: Any) -> PlotGraph:
         """Return a graph with `plots` different plots from a seed: prose, explicit events, or an extracted story.
 
-        The other keywords are `length` (8), `goal`, `via`, `avoid`, `surprise` (0 to 1), `random_seed` and `block`.
-        Raises `StoryplannerError` if the seed has no event, or a goal or the length can't be met.
+        The other keywords are `length` (8), `goal`, `via`, `avoid`, `genre`, `ending`, `audience` ("general"), `cast`,
+        `surprise` (0 to 1), `random_seed` and `block`. Raises `StoryplannerError` if a goal or the length can't be met.
         """
         return next(self.generate_each([seed], plots=plots, **brief))
 
@@ -116,17 +105,14 @@ class Planner:
 
         With `on_error`, a seed that fails is passed to it by its index, and the others are still planned.
         """
-        wanted, given = revised(self.brief, **brief), list(seeds)
+        wanted = revised(self.brief, **brief)
         _check_count(plots)
-        parsed = self._phrasing.stories(seed for seed in given if isinstance(seed, str))
-        for index, seed in enumerate(given):
-            story = seed if isinstance(seed, Story) else next(parsed)
+        self._check(wanted)
+        for index, seed in enumerate(self._read(seeds)):
             try:
-                if isinstance(story, StoryplannerError):
-                    raise story
-                graph = _opening(
-                    seed if isinstance(seed, str) else "; ".join(map(show_event, story.events)), story, wanted
-                )
+                if isinstance(seed, StoryplannerError):
+                    raise seed
+                graph = _opening(*seed, wanted)
                 self.finish(graph, ROOT, plots=plots)
             except StoryplannerError as error:
                 if on_error is None:
@@ -144,66 +130,95 @@ class Planner:
         path through `node` that the new plots must have too, in order.
         """
         _check_count(plots)
-        request, guests = self._request(graph, node, length, keep)
-        ends = self.plotter(graph.brief.block).grow(graph, node, request, plots, guests)
+        length = _steps_left(graph, node) if length is None else revised(graph.brief, length=length).length
+        ends = self.growth(graph).plots(graph, node, plots, length, keep)
         graph.plots = list(dict.fromkeys([*ends, *graph.plots]))
         return ends
 
     def expand(self, graph: PlotGraph, node: int, count: int = 3) -> list[int]:
         """Add up to `count` more steps that could follow a node, and return them."""
         _check_count(count)
-        request, guests = self._request(graph, node, None, ())
-        return self.plotter(graph.brief.block).alternatives(graph, node, request, count, guests)
+        return self.growth(graph).alternatives(graph, node, count, _steps_left(graph, node))
 
     def write(self, graph: PlotGraph, node: int, text: str) -> int:
         """Add the writer's own words as a step after a node, and return it. No rule is applied to them."""
-        step = self._phrasing.step(text, graph.cast(node), graph.events(node))
-        if not step.events:
-            graph.notes.append(f"No event was found in {text[:60]!r}, so it has no say in what follows.")
-        return graph.add_step(node, step, self.plotter(graph.brief.block).score(graph, node, step))
+        text = check_text(text, "step")
+        passage = next(self.reader.read([text], graph.cast(node), graph.events(node)))
+        step = Step(text, passage.events, passage.cast, typed=True)
+        return graph.add_step(node, step, self.growth(graph).score(graph, node, step))
 
     def support(self, graph: PlotGraph, node: int) -> tuple[int, Event] | None:
         """Return the earlier event that supports a step most, with its node, or None for a step with no event."""
-        return self.plotter(graph.brief.block).support(graph, node)
+        return self.growth(graph).support(graph, node)
 
-    def _request(
-        self, graph: PlotGraph, node: int, length: int | None, keep: Sequence[int]
-    ) -> tuple[Request, list[Member]]:
-        brief, path = graph.brief, graph.path(node)
-        done, recent = len(path) - 1, graph.events(node)
-        steps = revised(brief, length=length).length if length is not None else brief.length - done
-        if any(node not in graph.path(kept)[:-1] or kept not in graph.path(keep[-1]) for kept in keep):
-            raise StoryplannerError(f"The steps to keep must come after step {node}, in order, on one path.")
-        cast = list(graph.cast(keep[-1] if keep else node))
-
-        def read(text: str, entering: bool = True) -> Pattern:
-            pattern, members = self._phrasing.pattern(text, cast, recent)
-            cast.extend(members if entering else ())
-            return pattern
-
-        via, goal = [read(text) for text in brief.via], read(brief.goal) if brief.goal is not None else None
-        planned = [event for earlier in (*path[1:], *keep) for event in graph.step(earlier).events]
-        for event in planned:
-            via = via[1:] if via and via[0].matches(event) else via
-        if goal is not None and any(map(goal.matches, planned)):
-            goal = None
-        kept = [Pattern((step.events or [Event("")])[0], step.text, step) for step in map(graph.step, keep)]
-        if keep and goal is None and len(graph.path(keep[-1])) > brief.length:
-            goal = kept.pop()
-        avoid = [read(text, entering=False) for text in brief.avoid]
-        request = Request(steps if steps > 0 else _MORE_STEPS, done, [*kept, *via], goal, avoid, brief.surprise)
-        return request, cast[len(graph.cast(node)) :]
-
-
-def _opening(text: str, story: Story, brief: Brief) -> PlotGraph:
-    if not story.events:
-        raise StoryplannerError(
-            f"No event was found in the seed {text[:60]!r}. Write an English sentence in which someone does "
-            'something, such as "Ada robbed a bank."'
+    def growth(self, graph: PlotGraph) -> Growth:
+        """Return the parts that plan for a graph, whose brief takes on this planner's own settings."""
+        own, brief = self.brief, graph.brief
+        graph.brief = brief = brief.replace(
+            scorers=own.scorers,
+            proposers=own.proposers,
+            rules=tuple(dict.fromkeys([*brief.rules, *own.rules])),
+            block_list=brief.block_list if own.block_list is None else own.block_list,
         )
-    step = Step(storable(text), story.events, story.cast, typed=True)
+        self._check(brief)
+        fallbacks = [proposer.fallback for proposer in self.proposers if self.pack.holds_proposer(proposer.fallback)]
+        return Growth(
+            proposers=[self.proposers, self._proposers(fallbacks)],
+            scorers=ScorerSet(self.scorers),
+            rules=self._rule_book(brief.rules),
+            blocked=self._word_list(brief.block_list if brief.block else ()),
+            reader=self.reader,
+            verbs=self._verbs,
+        )
+
+    def _proposers(self, specs: Iterable[str]) -> list[Proposer]:
+        return list(dict.fromkeys(self.pack.proposer(spec, self.reader) for spec in specs))
+
+    def _rule_book_with(self, texts: tuple[str, ...]) -> RuleBook:
+        if texts == self.brief.rules:
+            return self.rules
+        return RuleBook([*self.pack.registry.rules.values(), *(RulesText(text, "in the graph") for text in texts)])
+
+    def _check(self, brief: Brief) -> None:
+        for text in (*filter(None, [brief.goal]), *brief.via, *brief.avoid):
+            check_text(text, "goal, waypoint or thing to avoid")
+        if (brief.genre or brief.ending) and not self.genres:
+            names = " and ".join(proposer.spec for proposer in self.proposers)
+            raise StoryplannerError(f"A genre or an ending needs a proposer that knows them, and {names} doesn't.")
+        if brief.genre is not None and brief.genre not in self.genres:
+            raise unknown("genre", brief.genre, self.genres, "Available")
+
+    def _read(self, seeds: Iterable[str | Story]) -> Iterator[tuple[str, Passage] | StoryplannerError]:
+        """Yield each seed's text and how it reads, or what is wrong with it."""
+        seeds = iter(seeds)
+        while batch := list(map(_checked, islice(seeds, _SEEDS_AT_ONCE))):
+            passages = self.reader.read(seed for seed in batch if isinstance(seed, str))
+            for seed in batch:
+                if isinstance(seed, Story):
+                    text = "; ".join(map(show_event, seed.events))
+                    yield text, Passage(text, (), seed.events, seed.cast)
+                else:
+                    yield (seed, next(passages)) if isinstance(seed, str) else seed
+
+
+def _checked(seed: str | Story) -> str | Story | StoryplannerError:
+    try:
+        return seed if isinstance(seed, Story) else check_text(seed, "seed")
+    except StoryplannerError as error:
+        return error
+
+
+def _opening(text: str, passage: Passage, brief: Brief) -> PlotGraph:
+    if not passage.events and not any(token.text.isalpha() for token in passage.tokens):
+        raise StoryplannerError(f'The seed {text[:60]!r} has no words. Write a sentence such as "Ada robbed a bank."')
+    step = Step(text, passage.events, passage.cast, typed=True)
     check_tree([(None, step)], "The seed")
-    return PlotGraph(step, brief, tense_of(story.events))
+    return PlotGraph(step, brief, passage_tense(passage))
+
+
+def _steps_left(graph: PlotGraph, node: int) -> int:
+    left = graph.brief.length - (len(graph.path(node)) - 1)
+    return left if left > 0 else _MORE_STEPS
 
 
 def _check_count(count: int) -> None:
@@ -212,7 +227,12 @@ def _check_count(count: int) -> None:
 
 
 def generate(
-    seed: str | Story, pack: File | Pack = "films", scorers: str | Sequence[str] = (), **options: Any
+    seed: str | Story,
+    pack: File | Pack = "films",
+    scorers: str | Sequence[str] = (),
+    *,
+    proposers: str | Sequence[str] = (),
+    **options: Any,
 ) -> PlotGraph:
     """Plan plots from one seed. The options are those of `Planner.generate`."""
-    return Planner(pack, scorers).generate(seed, **options)
+    return Planner(pack, scorers, proposers=proposers).generate(seed, **options)

@@ -1,6 +1,6 @@
 """Puts a question set to scorers and to the task's controls."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -25,7 +25,7 @@ def run(questions: QuestionSet, pack: Pack, specs: Sequence[str], allow_seen: bo
             f"The input gives no {questions.task} questions: it has too few stories, or they are too short."
             + (" Try a smaller --context." if "context" in questions.settings else "")
         )
-    refuse_seen(documents, pack, allow_seen)
+    refuse_seen({digest: questions.clean_digests.get(digest, digest) for digest in documents}, pack, allow_seen)
     scorers = {pack[spec].spec: pack[spec] for spec in specs}
     controls = [name for name in pack.registry.controls(questions.task) if name not in scorers]
     scorers |= {name: pack[name] for name in controls if name in pack or not pack.registry.scorer(name).trainable}
@@ -49,9 +49,9 @@ def run(questions: QuestionSet, pack: Pack, specs: Sequence[str], allow_seen: bo
     return Report(questions.task, questions.signature, len(documents), results, measure)
 
 
-def refuse_seen(documents: Sequence[int], pack: Pack, allowed: bool) -> None:
-    """Raise `StoryplannerError` if any of these stories went into the pack."""
-    if not allowed and (seen := int(np.isin(np.unique(documents), pack.seen).sum())):
+def refuse_seen(digests: Mapping[int, int], pack: Pack, allowed: bool) -> None:
+    """Raise `StoryplannerError` if any story went into the pack. Each is given by its digest and its clean one."""
+    if not allowed and (seen := int(np.isin(list(digests.items()), pack.seen).any(axis=-1).sum())):
         raise StoryplannerError(
             f"The pack {pack.folder.name} was trained on {seen} of these stories, which would inflate its figures. "
             "Evaluate on others, or add --allow-seen."

@@ -50,3 +50,16 @@ def planning_questions(stories: Iterable[Story], count: int, seed: int) -> Quest
             choices = shuffled_in((masked(answer, ids.__getitem__, cast),), confounders, rng)
             questions.append(Question(story.digest, context, *choices))
     return QuestionSet(task="planning", questions=questions)
+
+
+def ending_questions(stories: Iterable[Story], count: int, seed: int) -> QuestionSet:
+    """Which of two stretches of one story, of the same length, is its last?"""
+    rng, questions = random.Random(seed), []
+    for story in at_most(list(stories), count, rng):
+        events = [event for event in story.events if _plain(story, event)]
+        if len(events) > 2:
+            length = min(_LONGEST_CONTEXT, len(events) // 2)
+            start = rng.randrange(len(events) - length)
+            last, other = (tuple(masked(e, int, story.cast) for e in events[at:][:length]) for at in (-length, start))
+            questions.append(Question(story.digest, Context(cast=story.cast), *shuffled_in(last, [other], rng)))
+    return QuestionSet(task="planning", protocol="end", questions=questions)

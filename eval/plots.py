@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import combinations, compress
+from itertools import combinations
 
 import numpy as np
 
@@ -17,10 +17,9 @@ from storyplanner.eval.statistics import bootstrap, by_document, paired_p
 from storyplanner.planner import (
     Event,
     Member,
-    Repertoire,
+    RuleBook,
     Scorer,
     Scores,
-    State,
     Story,
     StoryplannerError,
     masked,
@@ -70,7 +69,9 @@ def openings(stories: Iterable[Story], count: int, seed: int) -> list[tuple[Stor
             cast = tuple(
                 m.replace(owner=None) if m.owner is not None and m.owner > max(m.id, entered - 1) else m for m in cast
             )
-            found.append((Story(story.id, story.digest, cast[:entered], tuple(told[:cut])), Plot(told[cut:], cast)))
+            found.append(
+                (story.replace(cast=cast[:entered], events=tuple(told[:cut]), sentences=()), Plot(told[cut:], cast))
+            )
     return list(at_most(found, count, random.Random(seed)))
 
 
@@ -116,7 +117,8 @@ def _nouns(events: Sequence[Event], cast: Sequence[Member]) -> list[str]:
 @dataclass
 class PlotHarness:
     generate: Generate
-    repertoire: Repertoire
+    frames: baselines.FrameCounts  # those that may be planned
+    rules: RuleBook
     ppmi: Scorer | None
     judges: Judges
     random_seed: int = 0
@@ -132,15 +134,12 @@ class PlotHarness:
         systems = {
             "planner": [plots[0] for plots in calls],
             "real": [real for _, real in cases],
-            "random": [baselines.random_events(seed, LENGTH, self.repertoire.inventory, rng) for seed in seeds],
-            "echo": [baselines.echoes(seed, LENGTH, self.repertoire.inventory, rng) for seed in seeds],
+            "random": [baselines.random_events(seed, LENGTH, self.frames, rng) for seed in seeds],
+            "echo": [baselines.echoes(seed, LENGTH, self.frames, rng) for seed in seeds],
         }
         if self.ppmi is not None:
-            systems["greedy ppmi"] = [
-                baselines.greedy(seed, LENGTH, self.repertoire.inventory, self.ppmi) for seed in seeds
-            ]
+            systems["greedy ppmi"] = [baselines.greedy(seed, LENGTH, self.frames, self.ppmi) for seed in seeds]
         measures: dict[str, Callable[[Sequence[Story], Sequence[Plot]], Scores]] = {
-            "steps that break a rule": self._violations,
             "repeated steps": _repeats,
             "relevance": self._relevance,
             "steps that echo the seed": _echoes,
@@ -157,23 +156,6 @@ class PlotHarness:
         judges = "+".join(self.judges.names)
         signature = f"plots|seed:{self.random_seed}|n:{len(cases)}|judges:{judges}|data:{short_hash(cases)}"
         return Report("plots", signature, len(cases), results, "percent")
-
-    def _violations(self, seeds: Sequence[Story], plots: Sequence[Plot]) -> Scores:
-        shares = []
-        for seed, plot in zip(seeds, plots, strict=True):
-            state, broken = self.repertoire.rules.enter(State(()), seed.cast), 0
-            for event in seed.events:
-                state = self.repertoire.rules.after(
-                    state, self.repertoire.inventory.familiar(event, self.repertoire.rules.knows)
-                )
-            for event in plot.events:
-                state = self.repertoire.rules.enter(
-                    state, plot.cast[len(state.cast) : max(mentioned([event]), default=0) + 1]
-                )
-                broken += not self.repertoire.rules.allows(state, event)
-                state = self.repertoire.rules.after(state, event)
-            shares.append(broken / LENGTH)
-        return np.array(shares)
 
     def _relevance(self, seeds: Sequence[Story], plots: Sequence[Plot]) -> Scores:
         """Whether the encoder picks a plot's own seed out of ten."""
@@ -195,8 +177,9 @@ class PlotHarness:
     def _goals(self, seeds: Sequence[Story], unsteered: Sequence[Plot], count: int) -> list[Result]:
         """Aim for each of the commonest verbs, and see how much the steps before it raise its log probability."""
         verbs: Counter[str] = Counter()
-        for frame in compress(self.repertoire.inventory.frames, self.repertoire.usable):
-            verbs[frame.event.verb] += int(frame.count) * (not frame.event.adjective and not frame.event.modality)
+        for frame, times in self.frames.items():
+            if not frame.adjective and not frame.modality:
+                verbs[frame.verb] += int(times)
         reached, pairs = [], []
         for number, (verb, _) in enumerate(track((+verbs).most_common(count), "Aiming", unit="goals")):
             seed, other = seeds[number % len(seeds)], unsteered[number % len(seeds)]
@@ -212,7 +195,7 @@ class PlotHarness:
                 kept = [
                     event
                     for event in events
-                    if self.repertoire.rules.sense(event) != self.repertoire.rules.sense(goal) and event.verb != verb
+                    if self.rules.sense(event) != self.rules.sense(goal) and event.verb != verb
                 ]
                 pairs.append((" ".join([_opening_text(seed), *_sentences(seed, kept, cast)]), ending))
         results = _rows("goal reached", {"planner": np.array(reached, dtype=float)}) if reached else []

@@ -6,7 +6,7 @@ from itertools import islice
 
 from storyplanner.eval.mcnc import STOP_EVENTS, mcnc_questions
 from storyplanner.eval.ordering import ordering_questions
-from storyplanner.eval.planning import planning_questions
+from storyplanner.eval.planning import ending_questions, planning_questions
 from storyplanner.eval.prediction import prediction_questions
 from storyplanner.eval.questions import QuestionSet
 from storyplanner.planner import SENTENCE_ENCODINGS, Pack, Story, Trial
@@ -37,6 +37,7 @@ def trials(held_out: Iterable[Story], pack: Pack) -> Mapping[str, Callable[[], T
         return first
 
     tasks: dict[str, Callable[[], Trial]] = {"planning": lambda: planning_questions(stories(), _QUESTIONS, 0)}
+    tasks["planning/end"] = lambda: ending_questions(stories(), _QUESTIONS, 0)
     for protocol in ("strict", "paper"):
         tasks[f"mcnc/{protocol}"] = partial(mcnc, protocol)
     for encoding in SENTENCE_ENCODINGS:

@@ -10,8 +10,8 @@ from storyplanner.commands.options import (
     InputPaths,
     Jobs,
     OutputFile,
-    PackName,
     PluginFiles,
+    ProposerSpecs,
     RandomSeed,
     ScorerSpecs,
     SkipBad,
@@ -24,8 +24,9 @@ from storyplanner.commands.options import (
 def command(
     task: Annotated[str, typer.Argument(help="mcnc, ordering, prediction, cloze, story-cloze, extraction or plots.")],
     inputs: InputPaths,
-    pack: PackName = "films",
+    pack: Annotated[str, typer.Option(metavar="NAME|DIR", help="A starter pack, or a pack folder.")] = "films",
     scorer: ScorerSpecs = None,
+    proposer: ProposerSpecs = None,
     protocol: Annotated[Literal["strict", "paper"] | None, typer.Option(help="[default: strict]")] = None,
     encoding: Annotated[str | None, typer.Option(help="A sentence encoding, or all. [default: verb-patient]")] = None,
     context: Annotated[int, typer.Option(min=1, help="Events before each mcnc or cloze answer.")] = 8,
@@ -58,6 +59,8 @@ def command(
     several = encoding == "all" and task in ("ordering", "prediction")
     if several and (save or format in ("svg", "png")):
         raise StoryplannerError("A chart or a saved question set holds one encoding. Name one with --encoding.")
+    if proposer and task != "plots":
+        raise StoryplannerError("--proposer is for `eval plots`. The other tasks measure scorers alone.")
     registry = Registry(plugin or ())
     reading = Reading(extractor=extractor, text_column=text_column, skip_bad=skip_bad, jobs=jobs)
     if task == "extraction":
@@ -73,6 +76,7 @@ def command(
             inputs,
             opened,
             scorer or (),
+            proposers=proposer or (),
             count=count or 200,
             random_seed=random_seed,
             allow_seen=allow_seen,

@@ -4,7 +4,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from storyplanner.commands.options import BlockList, Force, OutputFile, PluginFiles, RuleFiles, ScorerSpecs, claim, emit
+from storyplanner.commands.options import (
+    BlockList,
+    Force,
+    OutputFile,
+    PluginFiles,
+    ProposerSpecs,
+    RuleFiles,
+    ScorerSpecs,
+    claim,
+    emit,
+)
 
 if TYPE_CHECKING:
     from storyplanner.extractors.extractor import Document
@@ -34,6 +44,7 @@ def command(
         str | None, typer.Option(metavar="NAME|DIR", help="A starter pack, or a pack folder. [default: films]")
     ] = None,
     scorer: ScorerSpecs = None,
+    proposer: ProposerSpecs = None,
     plots: Annotated[int, typer.Option(help="How many different plots.")] = 3,
     length: Annotated[int | None, typer.Option(help="Steps to plan. [default: 8]")] = None,
     goal: Annotated[
@@ -42,6 +53,14 @@ def command(
     via: Annotated[list[str] | None, typer.Option(metavar="EVENT", help="A waypoint. Repeatable, in order.")] = None,
     avoid: Annotated[
         list[str] | None, typer.Option(metavar="EVENT", help="A verb, noun or sentence. Repeatable.")
+    ] = None,
+    genre: Annotated[str | None, typer.Option(metavar="NAME", help="Such as comedy, crime, romance or scifi.")] = None,
+    ending: Annotated[str | None, typer.Option(metavar="KIND", help="happy, sad, bittersweet or twist.")] = None,
+    audience: Annotated[
+        str | None, typer.Option(metavar="NAME", help="children, general or mature. [default: general]")
+    ] = None,
+    cast: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help='Who someone is: "Ines: woman, 34". Repeatable.')
     ] = None,
     surprise: Annotated[float | None, typer.Option(help="From 0, expected, to 1, surprising. [default: 0.3]")] = None,
     random_seed: Annotated[int | None, typer.Option(help="The same number gives the same plots. [default: 0]")] = None,
@@ -56,13 +75,19 @@ def command(
     plugin: PluginFiles = None,
 ) -> None:
     """Plan plots from a seed."""
+    from storyplanner.briefs import revised
     from storyplanner.extractors.extractor import Document
     from storyplanner.extractors.typed.reader import check_text
     from storyplanner.planner import Brief, PlotGraph, Registry, StoryplannerError, log
-    from storyplanner.planning import Planner, revised
+    from storyplanner.planning import Planner
 
     if sum(given is not None for given in (seed, seeds, saved)) != 1 or (step is not None and saved is None):
         raise StoryplannerError("Give one of a SEED, --seeds FILE, or --from GRAPH with its --step.")
+    steering = (pack, scorer, proposer, length, goal, via, avoid, genre, ending, audience, rules, block_list, surprise)
+    if saved is not None and step is None and (no_block or any(given is not None for given in steering)):
+        raise StoryplannerError("Without --step, --from only exports the graph. Add --step 0 to plan from its seed.")
+    if saved is not None and cast:
+        raise StoryplannerError("--cast describes a new seed. A saved graph keeps the cast that it has.")
     if seeds is not None and format not in _LINE_FORMATS:
         raise StoryplannerError(
             f"--format {format} holds one seed's graph. With --seeds, use {' or '.join(_LINE_FORMATS)}."
@@ -71,13 +96,16 @@ def command(
     registry = Registry(plugin or ())
     exporter = registry.exporters[format]
     asked = {"goal": goal, "via": via, "avoid": avoid, "surprise": surprise, "random_seed": random_seed}
+    asked |= {"genre": genre, "ending": ending, "audience": audience, "cast": cast}
     brief: dict[str, Any] = {name: value for name, value in asked.items() if value is not None}
     brief |= {"block": False} if no_block else {}
     revised(Brief(), **brief, length=8 if length is None else length)
 
     def planner(base: Brief) -> Planner:
-        specs = scorer or (() if pack else base.scorers)
-        return Planner(pack or base.pack, specs, plugins=registry, rules=rules or (), block_list=block_list)
+        scorers, proposers = scorer or (() if pack else base.scorers), proposer or (() if pack else base.proposers)
+        return Planner(
+            pack or base.pack, scorers, proposers=proposers, plugins=registry, rules=rules or (), block_list=block_list
+        )
 
     skipped: list[int] = []
     if saved is not None:
@@ -85,7 +113,7 @@ def command(
         if step is not None:
             graph.step(step)
             going_on = planner(graph.brief)
-            graph.brief = revised(graph.brief, **brief, pack=going_on.brief.pack, scorers=going_on.brief.scorers)
+            graph.brief = revised(graph.brief, **brief, pack=going_on.brief.pack)
             ends = going_on.finish(graph, step, plots=plots, length=length)
             graph.plots = graph.plots if format == "graph" else ends
         graphs: Iterator[PlotGraph] = iter([graph])

@@ -25,7 +25,7 @@ def command(
     try:
         import uvicorn
 
-        from storyplanner.explorer.desk import Desk
+        from storyplanner.explorer.actions import Actions
         from storyplanner.explorer.server import create_app
     except ImportError:
         raise StoryplannerError("The explorer needs FastAPI. Install storyplanner with its [explorer] extra.") from None
@@ -38,10 +38,12 @@ def command(
         raise StoryplannerError(f"Port {port} can't be used ({error.strerror}). Choose another with --port.") from error
     with listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        desk = Desk(packs, lambda opened, scorers: Planner(opened, scorers, rules=rules or (), block_list=block_list))
-        desk.planner(next(iter(packs))).warm_up()
+        actions = Actions(
+            packs, lambda opened, scorers: Planner(opened, scorers, rules=rules or (), block_list=block_list)
+        )
+        actions.planner(next(iter(packs))).warm_up()
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         log.info("The explorer is at %s (Ctrl-C stops it).", address)
         if browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        uvicorn.Server(uvicorn.Config(create_app(desk), log_level="warning")).run([listener])
+        uvicorn.Server(uvicorn.Config(create_app(actions), log_level="warning")).run([listener])

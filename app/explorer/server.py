@@ -12,7 +12,7 @@ from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from storyplanner.explorer.desk import Desk, Edit, Export, Start
+from storyplanner.explorer.actions import Actions, Edit, Export, Start
 from storyplanner.planner import StoryplannerError
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ def _json(value: Any) -> Response:
     return Response(msgspec.json.encode(value), media_type="application/json")
 
 
-def create_app(desk: Desk) -> FastAPI:
+def create_app(actions: Actions) -> FastAPI:
     app = FastAPI(openapi_url=None)
     one_at_a_time = threading.Lock()  # scorers aren't asked to be safe across threads
 
@@ -70,19 +70,19 @@ def create_app(desk: Desk) -> FastAPI:
 
     @app.get("/api/choices")
     def choices() -> Response:
-        return _json(desk.choices())
+        return _json(actions.choices())
 
     @app.post("/api/start")
     async def start(request: Request) -> Response:
-        return _json(await answer(request, Start, desk.start))
+        return _json(await answer(request, Start, actions.start))
 
     @app.post("/api/edit")
     async def edit(request: Request) -> Response:
-        return _json(await answer(request, Edit, desk.edit))
+        return _json(await answer(request, Edit, actions.edit))
 
     @app.post("/api/export")
     async def export(request: Request) -> Response:
-        return _json(dict(zip(("text", "type", "suffix"), await answer(request, Export, desk.export), strict=True)))
+        return _json(dict(zip(("text", "type", "suffix"), await answer(request, Export, actions.export), strict=True)))
 
     app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
     return app

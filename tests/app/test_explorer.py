@@ -7,7 +7,7 @@ import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
 import storyplanner
-from storyplanner.explorer.desk import Desk
+from storyplanner.explorer.actions import Actions
 from storyplanner.explorer.server import MAX_REQUEST_BYTES, create_app
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -20,7 +20,7 @@ expect.set_options(timeout=30_000)
 def address(films):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         server = uvicorn.Server(
-            uvicorn.Config(create_app(Desk({"films": films}, storyplanner.Planner)), log_level="error")
+            uvicorn.Config(create_app(Actions({"films": films}, storyplanner.Planner)), log_level="error")
         )
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()

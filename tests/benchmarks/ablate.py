@@ -10,8 +10,8 @@ import torch
 
 import storyplanner
 from storyplanner.eval.harness import outcomes
-from storyplanner.plugins.sequence import inference, rows
-from storyplanner.plugins.sequence.network import Network
+from storyplanner.plugins.scorers.sequence import inference, rows
+from storyplanner.plugins.scorers.sequence.network import Network
 
 first_seen, member = Network.first_seen, rows.Vocabulary.member
 ABLATIONS = {

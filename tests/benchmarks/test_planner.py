@@ -4,7 +4,7 @@ from fastapi.testclient import TestClient
 
 from storyplanner import Planner
 from storyplanner.eval.judges import Judges
-from storyplanner.explorer.desk import Desk
+from storyplanner.explorer.actions import Actions
 from storyplanner.explorer.server import create_app
 
 SEED = "A sailor finds a map."
@@ -47,7 +47,7 @@ def test_a_hundred_steps(beside, planner):
 @pytest.mark.parametrize("length", [2, 8, 40])
 @pytest.mark.parametrize("action", ["start", "open", "explain", "expand", "replace", "pin", "finish", "export"])
 def test_explorer(beside, films, planner, action, length):
-    client = TestClient(create_app(Desk({"films": films}, lambda *_: planner)), "http://127.0.0.1")
+    client = TestClient(create_app(Actions({"films": films}, lambda *_: planner)), "http://127.0.0.1")
     start = {"seed": SEED, "pack": "films", "length": length}
     view = client.post("/api/start", json=start).json()
     edit = {"graph": view["graph"], "end": view["end"]}

@@ -10,8 +10,8 @@ from threadpoolctl import threadpool_limits
 import storyplanner
 from storyplanner import Reading, Registry, Training
 from storyplanner.planner import locate_pipeline, scores
-from storyplanner.plugins.ngram.kneser_ney import arpa_lines, estimate, number_tokens
-from storyplanner.plugins.pairs import PairCounts
+from storyplanner.plugins.scorers.ngram.kneser_ney import arpa_lines, estimate, number_tokens
+from storyplanner.plugins.scorers.pairs import PairCounts
 
 CAUSAL_LM = Path(__file__).parents[2] / "examples" / "causal-lm" / "storyplanner_causal_lm.py"
 SCORERS = ["blend", "sequence", "event-comp", "word2vec", "kenlm", "bigram", "ppmi"]

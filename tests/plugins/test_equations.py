@@ -7,8 +7,8 @@ from oracles import PlainBigram, PlainPpmi, plain_coherence, plain_cosine
 import storyplanner
 from storyplanner import Argument, Context, Event, Member, Story, Training
 from storyplanner.planner import associations, scores
-from storyplanner.plugins import pairs
-from storyplanner.plugins.word2vec import event_words
+from storyplanner.plugins.scorers import pairs
+from storyplanner.plugins.scorers.word2vec import event_words
 
 CAST = (Member(0, "Ada", named=True), Member(1, "Ben", named=True))
 

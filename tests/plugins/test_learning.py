@@ -6,8 +6,8 @@ import pytest
 import storyplanner
 from storyplanner import Argument, Context, Event, Member, Story, StoryplannerError, Training
 from storyplanner.planner import end_scores, proposals, scores, story_scores
-from storyplanner.plugins.blend import fit_weights
-from storyplanner.plugins.sequence import learning
+from storyplanner.plugins.scorers.blend import fit_weights
+from storyplanner.plugins.scorers.sequence import learning
 
 SCRIPTS = ["rob flee hide surrender", "meet court marry settle", "sail sink swim land"]
 CAST = (Member(0, "Ada", named=True), Member(1, "Ben", named=True))

@@ -10,8 +10,8 @@ from oracles import plain_kneser_ney
 
 from storyplanner import Context, Event, StoryplannerError
 from storyplanner.planner import scores, story_scores
-from storyplanner.plugins.ngram import _open
-from storyplanner.plugins.ngram.kneser_ney import arpa_lines, estimate, number_tokens
+from storyplanner.plugins.scorers.ngram import _open
+from storyplanner.plugins.scorers.ngram.kneser_ney import arpa_lines, estimate, number_tokens
 
 REFERENCE = Path(__file__).parent.parent / "fixtures" / "ngram"
 

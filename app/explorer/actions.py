@@ -7,8 +7,9 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from storyplanner.briefs import revised
 from storyplanner.planner import Pack, PlotGraph, StoryplannerError, places, show_event, show_member, spec_name, unknown
-from storyplanner.planning import Planner, revised
+from storyplanner.planning import Planner
 
 MAX_NODES = 3000
 MAX_LENGTH = 40
@@ -38,7 +39,7 @@ class Export(Struct, forbid_unknown_fields=True):
     end: int = 0
 
 
-class Desk:
+class Actions:
     """A request chooses among the packs and scorers that are offered here, and can name no others."""
 
     def __init__(self, packs: Mapping[str, Pack], make_planner: Callable[[Pack, tuple[str, ...]], Planner]) -> None:
@@ -62,7 +63,7 @@ class Desk:
             raise unknown("pack", name, self.packs, "Offered")
         for spec in set(scorers).difference(self.scorers(name)):
             raise unknown("scorer", spec, self.scorers(name), "Offered")
-        return self._planner(name, scorers or (self.packs[name].default,))
+        return self._planner(name, () if scorers == (self.packs[name].default,) else scorers)
 
     def start(self, asked: Start) -> dict[str, Any]:
         if asked.length > MAX_LENGTH:

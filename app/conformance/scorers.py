@@ -1,17 +1,16 @@
-"""Checks that a scorer keeps the contract. `plugins check` and `storyplanner.testing` both run these."""
+"""The checks of a scorer."""
 
 import tempfile
 import time
-from collections.abc import Callable, Sequence
-from functools import cache, cached_property
-from pathlib import Path
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
+from storyplanner.conformance.checks import copy_by_saving, faults, samples, scratch
 from storyplanner.planner import (
     Argument,
     Context,
-    Corpus,
     Event,
     Member,
     Oblique,
@@ -23,12 +22,10 @@ from storyplanner.planner import (
     associations,
     blaming,
     end_scores,
-    proposals,
+    ratings,
     scores,
     story_scores,
 )
-from storyplanner.reading import extract
-from storyplanner.stories import SAMPLES
 from storyplanner.training import train
 
 _SLOWEST = 10  # candidates a second: below this, one plot takes many minutes
@@ -36,22 +33,12 @@ _ROUNDING = 1e-3  # float32 sums differ a little with the batch
 _STORAGE = 0.1  # of the scores' spread: weights may be stored in 8 bits
 
 
-@cache
-def _scratch() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="storyplanner-")
-
-
-@cache
-def _samples() -> Corpus:
-    return extract(SAMPLES, Path(_scratch().name) / "corpus")
-
-
-class Conformance:
+class ScorerChecks:
     """One scorer, trained on the sample stories if it needs training. Each check raises `StoryplannerError`."""
 
     def __init__(self, spec: str, registry: Registry) -> None:
         self.spec, self.registry = spec, registry
-        stories = list(_samples())[:4]
+        stories = list(samples())[:4]
         self.contexts = [
             Context(story.events[: 2 + n], story.cast, 0 if n % 2 else None) for n, story in enumerate(stories)
         ]
@@ -64,16 +51,18 @@ class Conformance:
         scorer = self.registry.scorer(self.spec)
         if scorer.requires:
             needed = [part for name in scorer.requires for part in (("ppmi", "bigram") if name == "*" else (name,))]
-            scorer.others = train(_samples(), tempfile.mkdtemp(dir=_scratch().name), needed, plugins=self.registry)
+            scorer.others = train(samples(), tempfile.mkdtemp(dir=scratch().name), needed, plugins=self.registry)
         with blaming(scorer, "training"):
-            scorer.fit(Training(_samples()))
+            scorer.fit(Training(samples()))
         return scorer
 
     def _scores(self, scorer: Scorer | None = None) -> Scores:
         return np.concatenate(scores(scorer or self.scorer, self.contexts, self.candidates))
 
-    def _same(self, found: Sequence[Scores], fault: str, tolerance: float = _ROUNDING) -> None:
-        expected = self._scores()
+    def _same(
+        self, found: Sequence[Scores], fault: str, tolerance: float = _ROUNDING, expected: Scores | None = None
+    ) -> None:
+        expected = self._scores() if expected is None else expected
         if not np.allclose(np.concatenate(found), expected, rtol=_ROUNDING, atol=tolerance * expected.std() + 1e-6):
             raise StoryplannerError(f"Scorer {self.spec!r} {fault}.")
 
@@ -82,7 +71,7 @@ class Conformance:
         scores(self.scorer, self.contexts[:2], [(), self.candidates[1]])
         story_scores(self.scorer, self.contexts)
         end_scores(self.scorer, self.contexts)
-        proposals(self.scorer, self.contexts[:1], tuple(self.candidates[0]))
+        ratings(self.scorer, self.contexts[:1], tuple(self.candidates[0]))
 
     def determinism(self) -> None:
         self._same([self._scores()], "gives other scores when asked again", 0)
@@ -91,6 +80,20 @@ class Conformance:
         pairs = zip(self.contexts, self.candidates, strict=True)
         alone = [scores(self.scorer, [context], [[event]])[0] for context, events in pairs for event in events]
         self._same(alone, "scores a candidate differently when it comes alone")
+        self._no_peeking()
+
+    def _no_peeking(self) -> None:
+        """Overlapping windows of one story hold each other's answers, which a scorer mustn't learn from."""
+        story = max(samples(), key=lambda story: len(story.events))
+        windows = range(1, len(story.events) - 1)
+        for focus in (None, 0):
+            contexts = [Context(story.events[:end], story.cast, focus) for end in windows]
+            offered = [story.events[end : end + 2] for end in windows]
+            together = np.concatenate(scores(self.scorer, contexts, offered))
+            alone = [
+                scores(self.scorer, [context], [events])[0] for context, events in zip(contexts, offered, strict=True)
+            ]
+            self._same(alone, "scores a candidate by the other contexts of its batch", expected=together)
 
     def order_independence(self) -> None:
         rows = scores(self.scorer, self.contexts[::-1], [events[::-1] for events in self.candidates[::-1]])
@@ -113,13 +116,8 @@ class Conformance:
     def save_and_load(self) -> None:
         again = self.registry.scorer(self.spec)
         again.others = self.scorer.others
-        with tempfile.TemporaryDirectory() as folder, blaming(self.scorer, "save or load"):
-            self.scorer.save(Path(folder))
-            for file in Path(folder).rglob("*"):
-                if file.suffix in (".pkl", ".pickle", ".joblib", ".pt", ".pth", ".py"):
-                    raise StoryplannerError(f"Scorer {self.spec!r} saves {file.name}, and a pack must run no code.")
-            again.load(Path(folder))
-            self._same([self._scores(again)], "scores differently once saved and loaded", _STORAGE)
+        copy_by_saving(self.scorer, again)
+        self._same([self._scores(again)], "scores differently once saved and loaded", _STORAGE)
 
     def speed(self) -> None:
         count, started = len(self._scores()), time.perf_counter()
@@ -128,17 +126,6 @@ class Conformance:
             raise StoryplannerError(f"Scorer {self.spec!r} scores {rate:.1f} candidates a second, under {_SLOWEST}.")
 
 
-CHECKS: dict[str, Callable[[Conformance], None]] = {
-    name.replace("_", " "): check for name, check in vars(Conformance).items() if callable(check) and name[0] != "_"
-}
-
-
 def check_scorer(spec: str, registry: Registry) -> dict[str, str | None]:
     """Return, for each check, what went wrong or None."""
-    conformance, faults = Conformance(spec, registry), dict.fromkeys(CHECKS)
-    for name, check in CHECKS.items():
-        try:
-            check(conformance)
-        except StoryplannerError as error:
-            faults[name] = str(error)
-    return faults
+    return faults(ScorerChecks(spec, registry))

@@ -1,0 +1,1 @@
+"""Checks that plugins keep their contracts. `plugins check` and `storyplanner.testing` both run these."""
