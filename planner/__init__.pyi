@@ -12,12 +12,13 @@ from .errors import StoryplannerError, unknown
 from .exports.layout import places
 from .files import checksum, decode_versioned, replacing, short_hash
 from .graph import MAX_PLOTS, ROOT, PlotGraph, check_tree
-from .language.inflection import lemmas
+from .language.inflection import article, capitalised, inflect, lemmas
+from .language.references import Case, References, possessive, pronouns
 from .language.sentences import sentence
-from .language.tenses import passage_tense
+from .language.tenses import Finite, agreement, finite_verbs, is_plural, passage_tense, with_negations_mended
 from .language.wordlists import word_lists
 from .progress import log, track
-from .rules.audience import is_minor
+from .rules.audience import are_kin, is_minor, is_romantic
 from .rules.book import RuleBook, Unmet
 from .rules.constraints import Constraints
 from .rules.rule_files import RulesText
@@ -77,6 +78,7 @@ __all__ = [
     "Audience",
     "Brief",
     "Candidates",
+    "Case",
     "ChainScorer",
     "Component",
     "Constraints",
@@ -87,6 +89,7 @@ __all__ = [
     "Ending",
     "Event",
     "Exporter",
+    "Finite",
     "Gender",
     "Growth",
     "Kind",
@@ -102,6 +105,7 @@ __all__ = [
     "Proposer",
     "Reader",
     "Record",
+    "References",
     "Register",
     "Registry",
     "RuleBook",
@@ -126,12 +130,16 @@ __all__ = [
     "Unmet",
     "Word",
     "WordList",
+    "agreement",
+    "are_kin",
+    "article",
     "associations",
     "bind",
     "blaming",
     "block_list",
     "by_chain",
     "canonical_spec",
+    "capitalised",
     "cast_after",
     "check_tree",
     "checksum",
@@ -141,10 +149,14 @@ __all__ = [
     "describe_shard",
     "encode",
     "end_scores",
+    "finite_verbs",
     "give_texts",
     "hookimpl",
+    "inflect",
     "is_built_in",
     "is_minor",
+    "is_plural",
+    "is_romantic",
     "is_store",
     "lemmas",
     "locate_pipeline",
@@ -157,6 +169,8 @@ __all__ = [
     "pipeline_version",
     "places",
     "plain",
+    "possessive",
+    "pronouns",
     "proposals",
     "ratings",
     "read_shard",
@@ -182,5 +196,6 @@ __all__ = [
     "topic",
     "track",
     "unknown",
+    "with_negations_mended",
     "word_lists",
 ]

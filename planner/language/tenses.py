@@ -1,11 +1,10 @@
 """Finds the verbs of a passage that show its tense, and puts them in another."""
 
 import re
-from collections.abc import Sequence
 
 from storyplanner.planner.language.inflection import WORDS, capitalised, finite, modal
 from storyplanner.planner.story.passages import Passage, Token
-from storyplanner.planner.story.records import Member, Record, Tense
+from storyplanner.planner.story.records import Record, Tense
 
 _FINITE_TAGS: dict[str, Tense] = {"VBD": "past", "VBZ": "present", "VBP": "present"}
 _CLIPPED = {"ca": "can", "wo": "will", "'ll": "will"}
@@ -59,7 +58,7 @@ def passage_tense(passage: Passage) -> Tense:
     return max(reversed(latest), key=latest.count, default="present")
 
 
-def agreement(passage: Passage, verb: int, cast: Sequence[Member]) -> tuple[int, bool]:
+def agreement(passage: Passage, verb: int) -> tuple[int, bool]:
     """Return the person of a verb's subject, and whether it is plural."""
     subject = passage.subject_of(verb)
     if subject is None:
@@ -67,9 +66,7 @@ def agreement(passage: Passage, verb: int, cast: Sequence[Member]) -> tuple[int,
     token = passage.tokens[subject]
     if any(passage.tokens[child].text == "and" for child in passage.children(subject)):
         return 3, True
-    if token.entity is not None and cast[token.entity].person != 3:
-        return cast[token.entity].person, cast[token.entity].plural
-    return 3, is_plural(token)
+    return {"i": 1, "we": 1, "you": 2}.get(token.text.lower(), 3), is_plural(token)
 
 
 def is_plural(token: Token) -> bool:
@@ -77,13 +74,13 @@ def is_plural(token: Token) -> bool:
     return token.tag in ("NNS", "NNPS") or word in WORDS["plurals"] or (token.tag == "CD" and word not in ("one", "1"))
 
 
-def in_tense(passage: Passage, cast: Sequence[Member], tense: Tense) -> str:
+def in_tense(passage: Passage, tense: Tense) -> str:
     """Return a passage as one sentence in its own words, with only its tense changed."""
     text, own = passage.text, passage_tense(passage)
     verbs = finite_verbs(passage) if own != tense else {}
     for index, verb in reversed(verbs.items()):
         if verb.tense == own or own == "future":
-            token, told = passage.tokens[index], verb.told(tense, *agreement(passage, index, cast))
+            token, told = passage.tokens[index], verb.told(tense, *agreement(passage, index))
             told = f" {told}" if token.text.startswith("'") else told
             text = text[: token.start] + told + text[token.start + len(token.text) :]
     text = capitalised(with_negations_mended(text).strip())

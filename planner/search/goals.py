@@ -49,7 +49,9 @@ class Goals:
         for target in self.after(position):
             for aim in target.step.events[:1] if target.step else ():
                 alike = (event for event in step.events[:1] if self.rules.sense(event) == self.rules.sense(aim))
-                if any(set(event.entities()) == set(aim.entities()) and things(event) == things(aim) for event in alike):
+                if any(
+                    set(event.entities()) == set(aim.entities()) and things(event) == things(aim) for event in alike
+                ):
                     return True
             if target.step is None and meets(step, target):
                 return True

@@ -79,7 +79,7 @@ class Wishes:
         if passage.tokens:
             if not any(token.tag.startswith("VB") for token in passage.tokens):
                 raise StoryplannerError(f'No event was found in {text!r}. Write a sentence such as "Ada marries Ben".')
-            step = Step(in_tense(passage, self.cast, self.tense), passage.main_first(), source=WRITER)
+            step = Step(in_tense(passage, self.tense), passage.main_first(), source=WRITER)
             return Target(text, 0, step)
         return Target(text, 0, Step(events=passage.events, source=WRITER))
 
