@@ -67,7 +67,7 @@ class ProposerChecks:
             used=(),
             rng=np.random.default_rng(0),
             rules=self.rules,
-            allows=lambda step: True,
+            allows=lambda *steps: True,
             rate=lambda frames: np.zeros(len(frames)),
         )
         return proposals(proposer, situation, _COUNT)

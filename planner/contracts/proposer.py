@@ -62,7 +62,7 @@ class Situation:
     used: Collection[Source]  # what other plots of this call drew on, or this one was made to leave
     rng: np.random.Generator  # the only source of chance that keeps plots repeatable
     rules: "RuleBook"
-    allows: Callable[[Step], bool]  # whether the planner would take a step next
+    allows: Callable[..., bool]  # whether the planner would take a step next, or several in a row
     rate: Callable[[tuple[Event, ...]], Scores]  # how the scorers like each frame next, as standard scores
 
     @property

@@ -1,6 +1,6 @@
 """Chooses how a sentence refers to each character: by a pronoun where that is clear, and otherwise by name."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Container, Sequence
 from itertools import takewhile
 from typing import Literal
 
@@ -55,7 +55,7 @@ class References:
         cast: Sequence[Member],
         earlier: Sequence[Sequence[int]],
         subject: int | None,
-        strangers: Collection[int] = (),
+        strangers: Container[int] = (),
     ) -> None:
         self.cast, self.earlier, self.subject, self.strangers = cast, earlier, subject, strangers
         self.said: list[int] = []

@@ -145,7 +145,7 @@ class Search:
             used=used,
             rng=self.rng,
             rules=self.constraints.rules,
-            allows=lambda step: self._objection(path, step) is None,
+            allows=partial(self._allows, path),
             rate=partial(self._rater.rate, context_of(path.state, self._progress(path))),
         )
 
@@ -164,6 +164,12 @@ class Search:
             path.note = proposal.note
             paths.append(path)
         return _Run(paths, proposal.fit, False)
+
+    def _allows(self, path: Path, *steps: Step) -> bool:
+        if len(steps) == 1:
+            return self._objection(path, steps[0]) is None
+        run = self._run(path, Proposal(steps), Variety())
+        return run is not None and not run.is_broken
 
     def _objection(self, path: Path, step: Step) -> Objection | None:
         target = self.goals.at(path.position + 1)
