@@ -105,8 +105,8 @@ class Goals:
                 objections = (self.objection(target, state, step) for step in self.tellings(target, state))
                 reasons = next((objection.reason for objection in objections if objection), "no one can take the part")
             if reasons:
-                steps = self.end - start
-                return StoryplannerError(f"{target.text!r} is impossible in {steps} steps: {reasons}.")
+                steps = "1 step" if self.end - start == 1 else f"{self.end - start} steps"
+                return StoryplannerError(f"{target.text!r} is impossible in {steps}: {reasons}.")
         return StoryplannerError(
             f"The plot can't go on past step {position}: nothing that is proposed is both new and allowed. "
             "Ask for fewer steps, avoid less, or train on more stories."

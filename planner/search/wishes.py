@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from storyplanner.planner.contracts.proposer import Target
 from storyplanner.planner.contracts.reader import Reader
 from storyplanner.planner.errors import StoryplannerError
-from storyplanner.planner.language.inflection import WORDS, base_form, lemmas
+from storyplanner.planner.language.inflection import WORDS, base_form, capitalised, finite, lemmas
+from storyplanner.planner.language.references import References
 from storyplanner.planner.language.tenses import in_tense
 from storyplanner.planner.rules.constraints import Unwanted
 from storyplanner.planner.rules.words import WordList
 from storyplanner.planner.search.goals import meets
 from storyplanner.planner.story.brief import Brief
 from storyplanner.planner.story.records import Event, Member, Tense
+from storyplanner.planner.story.state import State
 from storyplanner.planner.story.steps import WRITER, Step
 
 _EVENT_NOUNS = dict(entry.split() for entry in WORDS["event_nouns"])
@@ -39,6 +41,12 @@ def bare_verb(words: Sequence[str]) -> str:
         return _EVENT_NOUNS[base_form(first)]
     verbs = lemmas(first, "VERB")
     return " ".join([first if first in verbs or not verbs else verbs[0], *rest])
+
+
+def _is_one_verb(words: str) -> bool:
+    """Whether some words are a verb as events have it, with any particle: "give up", "fall in love"."""
+    first, *rest = words.split()
+    return bool(lemmas(first, "VERB")) and (not rest or rest[0] in WORDS["particles"])
 
 
 class Wishes:
@@ -70,11 +78,12 @@ class Wishes:
     def target(self, text: str) -> Target:
         """Read a goal or a waypoint: a bare verb, or a sentence, which will be told with only its tense changed."""
         words = bare_words(text)
-        if len(words) == 1 and not lemmas(words[0], "VERB") and base_form(words[0]) not in _EVENT_NOUNS:
+        verb = bare_verb(words) if words and not self._member(words[:1]) else ""
+        if verb and _is_one_verb(verb):
+            return Target(text, 0, verb=verb)
+        if len(words) == 1:
             raise StoryplannerError(f'{text!r} is no verb. Give a verb, or a sentence such as "Ada marries Ben".')
-        if words and (len(words) == 1 or lemmas(words[0], "VERB")) and not self._member(words[:1]):
-            return Target(text, 0, verb=bare_verb(words))
-        passage = next(self.reader.read([text], self.cast, self.events))
+        passage = next(self.reader.read([self._with_subject(text)], self.cast, self.events))
         self.cast += passage.cast
         if passage.tokens:
             if not any(token.tag.startswith("VB") for token in passage.tokens):
@@ -93,6 +102,15 @@ class Wishes:
             return Unwanted(text, WordList(phrases), event=Event(bare_verb(words)))
         events = next(self.reader.read([text], self.cast, self.events)).main_first()
         return Unwanted(text, None if events else WordList([text]), event=events[0] if events else None)
+
+    def _with_subject(self, text: str) -> str:
+        """Return "Ada buys a farm" for "buy a farm"."""
+        first, _, rest = text.strip().removeprefix("to ").partition(" ")
+        hero = State(tuple(self.cast)).protagonist(self.events)
+        if hero is None or self._member([first]) or first not in lemmas(first, "VERB"):
+            return text
+        subject = References(self.cast, (), hero.id).refer(hero.id, "subject")
+        return f"{capitalised(subject)} {finite(first, 'present', hero.person, hero.plural)} {rest}"
 
     def _member(self, words: Sequence[str]) -> Member | None:
         named = (member for member in self.cast if words and set(words) <= set(member.name.lower().split()))
