@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import storyplanner
 from storyplanner.stories import PACKS, SAMPLES
 
 ROOT = Path(__file__).parents[2]
@@ -51,7 +52,7 @@ def test_the_same_plots_in_another_process(cli, tmp_path):
     ("arguments", "message"),
     [
         (["generate", ""], "seed is empty"),
-        (["generate", "A red door."], "No event"),
+        (["generate", "?!"], "no words"),
         (["generate", "El lobo come una oveja."], "doesn't look like English"),
         (["generate", "Ada ran.", "--scorer", "pmi"], "Did you mean 'ppmi'"),
         (["generate", "Ada ran.", "--scorer", "dist-vecs"], "has no trained 'dist-vecs'"),
@@ -82,7 +83,7 @@ def test_output_never_replaces_a_file_unasked(cli, tmp_path):
 
 
 def test_a_file_of_seeds(cli, tmp_path):
-    (tmp_path / "seeds.txt").write_text("Ada ran.\r\n\r\nA red door.\r\nBen sang.\r\n")
+    (tmp_path / "seeds.txt").write_text("Ada ran.\r\n\r\n?!\r\nBen sang.\r\n")
     run = cli("generate", "--seeds", "seeds.txt", "--format", "json", "--plots", 1)
     assert [json.loads(line)["seed"]["text"] for line in run.stdout.splitlines()] == ["Ada ran.", "Ben sang."]
     assert run.returncode == 1 and "seeds.txt:3" in run.stderr
@@ -157,5 +158,37 @@ def test_the_wheel_is_whole_and_runs_beside_a_users_own_modules(tmp_path):
 
 def test_the_starter_packs_fit_their_budget_and_hold_only_data():
     files = [file for file in PACKS.rglob("*") if file.is_file() and file.name != ".lock"]
-    assert sum(file.stat().st_size for file in files) < 35_000_000
-    assert {file.name.partition(".")[2] for file in files} <= {"json", "json.gz", "npz", "arpa.gz"}
+    assert sum(file.stat().st_size for file in files) < 45_000_000
+    assert {file.name.partition(".")[2] for file in files} <= {"json", "json.gz", "npz", "arpa.gz", "parquet"}
+
+
+def test_an_option_that_takes_one_value_is_refused_twice(cli):
+    run = cli("eval", "mcnc", SAMPLES, "--pack", "films", "--pack", "tales")
+    assert run.returncode == 2 and "--pack was given more than once" in run.stderr
+
+
+def test_what_a_plugin_prints_stays_out_of_the_results(tmp_path):
+    (tmp_path / "loud.py").write_text(
+        "import os, storyplanner\nprint('imported')\n"
+        "@storyplanner.hookimpl\n"
+        "def register_scorers(register): register('loud', lambda *_: print('python') or os.write(1, b'native'))\n"
+    )
+    arguments = ["generate", "Ada ran.", "--plugin", "loud.py", "--scorer", "loud", "--length", "1", "--format", "json"]
+    run = subprocess.run([*COMMAND, *arguments], cwd=tmp_path, capture_output=True, text=True)
+    assert json.loads(run.stdout)["plots"] and all(word in run.stderr for word in ("imported", "python", "native"))
+
+
+def test_a_new_proposer_passes_its_checks_and_plans(cli):
+    assert cli("plugins", "new", "my-steps", "--proposer").returncode == 0
+    file = "my-steps/storyplanner_my_steps.py"
+    assert cli("plugins", "check", file).stdout.count("ok ") == 6
+    run = cli("generate", "Ada ran.", "--plugin", file, "--proposer", "my-steps", "--plots", 1, "--format", "json")
+    assert [step["source"]["proposer"] for step in json.loads(run.stdout)["plots"][0]["steps"]] == ["my-steps"] * 8
+
+
+def test_a_clone_with_windows_line_ends_has_whole_packs(tmp_path):
+    subprocess.run(["git", "clone", "-q", "-c", "core.autocrlf=true", ROOT, tmp_path], check=True)
+    for folder in ("stories/packs/films", "stories/packs/tales", "tests/fixtures/formats/v1/pack"):
+        pack = storyplanner.open_pack(tmp_path / folder)
+        assert pack["blend"].weights and pack.predicate_grs
+    assert b"\r" not in (tmp_path / ".ci" / "run").read_bytes()

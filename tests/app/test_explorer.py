@@ -125,8 +125,8 @@ def test_by_keyboard_at_phone_width(page):
 
 
 def test_a_mistake_is_shown(page):
-    plan(page, "A red door.")
-    expect(page.locator("#message")).to_contain_text("No event was found")
+    plan(page, "El lobo come una oveja.")
+    expect(page.locator("#message")).to_contain_text("doesn't look like English")
 
 
 START = {"seed": "Ada ran.", "pack": "films"}

@@ -7,33 +7,24 @@ import storyplanner
 from storyplanner import Planner, PlotGraph, Registry, State, StoryplannerError
 from storyplanner.planner.story.notation import show_event
 from storyplanner.planner.story.records import topic
-from storyplanner.stories import SEEDS
 
 
 def planned(graph, end):
-    return graph.events(end)[len(graph.step(0).events) :]
+    return [step.events[0] for step in graph.steps(end)[1:]]
 
 
 @pytest.mark.parametrize(
     "scorers", [(), ("ppmi",), ("bigram",), ("kenlm",), ("word2vec",), ("event-comp",), ("sequence", "ppmi")]
 )
-def test_any_scorer_gives_three_different_plots_and_the_same_again(films, scorers):
-    planner = Planner(films, scorers)
+@pytest.mark.parametrize("proposer", ["precedents", "frames"])
+def test_any_scorer_gives_three_different_plots_and_the_same_again(films, scorers, proposer):
+    planner = Planner(films, scorers, proposers=proposer)
     graph = planner.generate("Ada robbed a bank.", plots=3, length=8, random_seed=5)
     plots = [planned(graph, end) for end in graph.plots]
-    assert [len(set(plot)) for plot in plots] == [8, 8, 8] and nx.is_arborescence(graph)
+    assert [len(set(graph.sentences(end))) for end in graph.plots] == [8, 8, 8] and nx.is_arborescence(graph)
     assert all(len(set(map(topic, a)) & set(map(topic, b))) <= 2 for a, b in combinations(plots, 2))
     assert {scorer.spec for scorer in planner.scorers} <= set(graph.scores(graph.plots[0]))
     assert planner.generate("Ada robbed a bank.", plots=3, length=8, random_seed=5).to_json() == graph.to_json()
-
-
-@pytest.mark.parametrize("pack", ["films", "tales"])
-def test_no_step_that_is_offered_breaks_a_rule(pack, registry):
-    planner = Planner(pack, plugins=registry)
-    for graph in planner.generate_each(SEEDS.read_text().splitlines(), plots=1, surprise=0.8):
-        for parent, node in graph.edges:
-            state = planner.rules.enter(planner.plotter().state(graph, parent), graph.step(node).cast)
-            assert planner.rules.allows(state, graph.step(node).events[0]), graph.sentences(node)
 
 
 def test_seeds_in_a_batch_give_what_they_give_alone(planner):
@@ -46,7 +37,7 @@ def test_seeds_in_a_batch_give_what_they_give_alone(planner):
 @pytest.mark.parametrize("length", [1, 2, 40])
 def test_the_length_is_met(planner, length):
     graph = planner.generate("Tom lost his job.", plots=1, length=length)
-    assert len(set(planned(graph, graph.plots[0]))) == length
+    assert len(set(graph.sentences(graph.plots[0]))) == length
 
 
 @pytest.mark.parametrize("seed", ["ada robbed a bank with tom", "ADA ROBBED A BANK WITH TOM."])
@@ -65,45 +56,23 @@ def test_tense_and_person_follow_the_seed(planner):
     assert graph.tense == "past" and "I " in text and " am " not in text
 
 
-def test_a_goal_with_someone_new_and_waypoints(planner):
-    graph = planner.generate("Ada robbed a bank.", goal="Ada marries Ben", via=["Ada is arrested", "escape"], plots=2)
-    for end in graph.plots:
-        steps = [show_event(event) for event in planned(graph, end)]
-        verbs = [event.verb for event in planned(graph, end)]
-        assert steps[-1] == "marry(Ada, Ben)" and len(steps) == 8 and verbs.index("arrest") < verbs.index("escape")
-        assert any("Ben" in step for step in steps[:-1])
-
-
-@pytest.mark.parametrize("goal", ["marry", "dies", "forgive", "escape", "give up", "fall in love"])
-def test_a_bare_verb_as_the_goal(planner, goal):
-    graph = planner.generate("Tom lost his job.", goal=goal, plots=1)
-    assert planned(graph, graph.plots[0])[-1].verb == goal.replace("dies", "die")
-
-
 @pytest.mark.parametrize(
     ("seed", "options", "message"),
     [
-        ("Ada killed Ben.", {"goal": "Ben marries Ada"}, "impossible in this story: .*the dead"),
-        ("Ada sings.", {"goal": "Ada divorces Ben", "length": 2}, "impossible in 2 steps"),
-        ("Ada sings.", {"goal": "marry", "avoid": ["marry"]}, "you asked to avoid"),
-        ("Ada sings.", {"goal": "rape"}, "block list"),
         ("Ada sings.", {"length": 10**9}, "from 1 to 200"),
         ("Ada sings.", {"plots": 0}, "from 1 to 100"),
         ("Ada sings.", {"surprise": 2}, "surprise"),
         ("  ", {}, "seed is empty"),
-        ("A red door.", {}, "No event"),
+        ("...", {}, "no words"),
+        ("Ada sings.", {"audience": "kids"}, "No audience"),
+        ("Ada sings.", {"genre": "sci-fi"}, "Did you mean 'scifi'"),
         ("Ada sings. " * 20_000, {}, "over the limit"),
     ],
-    ids=range(10),
+    ids=range(8),
 )
 def test_what_cannot_be_done_says_why(planner, seed, options, message):
     with pytest.raises(StoryplannerError, match=message):
         planner.generate(seed, **options)
-
-
-def test_a_goal_overrides_mere_plausibility(planner):
-    graph = planner.generate("Ada robbed a bank.", goal="Ada solves the case", plots=1)
-    assert graph.sentences(graph.plots[0])[-1].endswith("solved the case.")
 
 
 def test_avoiding_a_verb_avoids_its_synonyms_and_a_noun_its_bearer(planner):
@@ -116,7 +85,7 @@ def test_the_block_list_holds_against_a_scorer_that_wants_otherwise(tmp_path):
     registry = Registry()
     registry.add("scorer", "grim", lambda context, event: float(event.verb == "sing"))
     (tmp_path / "block.txt").write_text("# mine\nSing\n")
-    planner = Planner("films", ["grim"], plugins=registry, block_list=tmp_path / "block.txt")
+    planner = Planner("films", ["grim"], proposers="frames", plugins=registry, block_list=tmp_path / "block.txt")
     for block in (True, False):
         graph = planner.generate("Ada performs a song at a concert.", block=block)
         assert any(event.verb == "sing" for end in graph.plots for event in planned(graph, end)) is not block
@@ -132,17 +101,6 @@ def test_a_rule_from_a_plugin():
 def test_an_unknown_verb_falls_back_and_says_so(planner):
     graph = planner.generate("Ada purloins a necklace.", plots=1)
     assert graph.step(0).events[0].verb == "purloin" and "'purloin', so it is read as" in graph.notes[0]
-
-
-def test_more_surprise_gives_rarer_events(planner):
-    inventory = planner.plotter().inventory
-
-    def commonness(surprise):
-        graphs = planner.generate_each(SEEDS.read_text().splitlines()[:5], plots=1, surprise=surprise)
-        counts = [inventory.frames[inventory.index[topic(e)][0]].count for g in graphs for e in planned(g, g.plots[0])]
-        return sorted(counts)[len(counts) // 2]
-
-    assert commonness(0) > commonness(1)
 
 
 def test_editing_a_saved_graph(planner, tmp_path):

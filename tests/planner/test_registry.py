@@ -21,7 +21,7 @@ def test_broken_plugins_are_named_and_the_rest_work(tmp_path):
         plugin(tmp_path, "thief.py", name="ppmi"),
     ]
     registry = Registry([*files, plugin(tmp_path, "good.py")])
-    crash, typo, thief = registry.problems
+    crash, thief, typo = sorted(registry.problems)
     assert "crash.py" in crash and "no_such_module" in crash
     assert "typo.py" in typo and "Did you mean 'register_scorers'" in typo
     assert "thief.py" in thief and "'ppmi' is taken" in thief
@@ -67,3 +67,28 @@ def test_any_spec_is_refused_or_reads_back(registry, options):
     except StoryplannerError:
         return
     assert registry.scorer(spec).spec == spec
+
+
+def test_pluggys_order_and_wrappers_work_across_plugins(tmp_path):
+    hook = "import storyplanner\n@storyplanner.hookimpl({option})\ndef register_rules(register):\n    {body}\n"
+    bodies = {
+        "trylast=True": "register('last', print)",
+        "": "register('plain', print)",
+        "tryfirst=True": "register('first', print)",
+        "wrapper=True": "register('before', print); results = yield; register('after', print); return results",
+    }
+    for number, (option, body) in enumerate(bodies.items()):
+        (tmp_path / f"{number}.py").write_text(hook.format(option=option, body=body))
+    rules = Registry(sorted(tmp_path.glob("*.py"))).rules
+    assert list(rules) == ["before", "first", "story", "plain", "last", "after"]
+    assert rules.origins["after"] == str(tmp_path / "3.py")
+
+
+def test_a_hook_that_raises_leaves_out_its_own_plugin_alone(tmp_path):
+    (tmp_path / "bad.py").write_text(
+        "import storyplanner\n@storyplanner.hookimpl\ndef register_scorers(register): 1 / 0"
+    )
+    registry = Registry([tmp_path / "bad.py", plugin(tmp_path, "good.py")])
+    assert {"ppmi", "mine"} <= set(registry.scorers) and ["bad.py" in problem for problem in registry.problems] == [
+        True
+    ]

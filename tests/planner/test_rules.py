@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from storyplanner import State, StoryplannerError
+from storyplanner import State, Step, StoryplannerError
 from storyplanner.extractors.typed.written import explicit_events
 from storyplanner.planner.rules.book import RuleBook
 
@@ -15,10 +15,10 @@ def rules(registry):
 def allowed(rules, text):
     """Whether the last event may follow the others."""
     story = explicit_events(text)
-    state = rules.enter(State(()), story.cast)
+    state = rules.enter(State(()), Step(cast=story.cast))
     for event in story.events[:-1]:
         state = rules.after(state, event)
-    return rules.allows(state, story.events[-1])
+    return not list(rules.unmet(state, story.events[-1]))
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_nothing_brings_the_dead_back(rules, before, after, verb):
 @given(calls=CALLS, mark=st.sampled_from(["try: ", "not: "]))
 def test_attempts_and_denials_change_nothing(rules, calls, mark):
     story = explicit_events("; ".join(mark + call for call in ["kill(Ada, Ben)", *calls]))
-    state = start = rules.enter(State(()), story.cast)
+    state = start = rules.enter(State(()), Step(cast=story.cast))
     for event in story.events:
         state = rules.after(state, event)
     assert state.facts == start.facts

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -77,7 +78,7 @@ def use(folder):
         (lambda file, _: file.unlink(), "is missing"),
         (lambda _, manifest: manifest.write_text(manifest.read_text()[:50]), "damaged"),
         (
-            lambda _, manifest: manifest.write_text(manifest.read_text().replace('"version": 1', '"version": 2')),
+            lambda _, manifest: manifest.write_text(re.sub(r'"version": \d', '"version": 9', manifest.read_text())),
             "Upgrade",
         ),
         (
@@ -95,7 +96,7 @@ def test_damage_is_refused_with_its_cause(copies, kind, pattern, harm, message):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version":1', '"version":2', "Upgrade"),
+        ('"version":1', '"version":9', "Upgrade"),
         ('"parent":0', '"parent":9', "follows no earlier"),
         ('"entity":0', '"entity":9', "isn't in the cast"),
         ("}]}", "", "damaged"),
@@ -124,9 +125,9 @@ def test_a_failed_training_leaves_the_old_pack_and_a_rerun_finishes(corpus, copi
     registry.add("scorer", "full", Full)
     before = (copies / "pack" / "manifest.json").read_text()
     with pytest.raises(OSError, match="No space"):
-        storyplanner.train(corpus, copies / "pack", ["ppmi", "full"], plugins=registry)
+        storyplanner.train(corpus, copies / "pack", ["ppmi", "full"], force=True, plugins=registry)
     assert (copies / "pack" / "manifest.json").read_text() == before and use(copies / "pack").counts.index
-    assert storyplanner.train(corpus, copies / "pack", ["ppmi"]).manifest.stories == len(corpus)
+    assert storyplanner.train(corpus, copies / "pack", ["ppmi"], force=True).manifest.stories == len(corpus)
     assert not list((copies / "pack").glob("scratch-*"))
 
 
@@ -148,7 +149,7 @@ def test_a_pack_with_a_damaged_manifest_can_be_rebuilt_and_a_newer_one_is_left(c
     manifest = copies / "pack" / "manifest.json"
     manifest.write_text(manifest.read_text()[:90])
     assert "ppmi" in storyplanner.train(copies / "corpus", copies / "pack", ["ppmi"])
-    manifest.write_text(manifest.read_text().replace('"version": 1', '"version": 2'))
+    manifest.write_text(re.sub(r'"version": \d', '"version": 9', manifest.read_text()))
     with pytest.raises(StoryplannerError, match="left alone"):
         storyplanner.train(copies / "corpus", copies / "pack", ["ppmi"])
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from storyplanner import Registry, Scorer, check_scorer
+from storyplanner import Proposal, Registry, Scorer, check_proposer, check_scorer
 from storyplanner.testing import ScorerSuite
 
 BUILT_IN = Registry().scorers
@@ -69,3 +69,22 @@ def test_a_slow_scorer_fails(monkeypatch):
     registry = Registry()
     registry.add("scorer", "slow", lambda context, event: clock.__setitem__(0, clock[0] + 1) or 0)
     assert "1.0 candidates a second" in check_scorer("slow", registry)["speed"]
+
+
+@pytest.mark.parametrize("name", Registry().proposers)
+def test_every_built_in_proposer_conforms(name, registry):
+    assert set(check_proposer(name, registry).values()) == {None}
+
+
+@pytest.mark.parametrize(
+    ("check", "propose"),
+    [
+        ("well formed proposals", lambda situation, count: []),
+        ("determinism", lambda situation, count: [Proposal.of(f"Ada counts to {random.random()}.")]),
+        ("no characters", lambda situation, count: [Proposal.of(f"{situation.protagonist.name} sang.")]),
+    ],
+)
+def test_a_broken_proposer_fails(check, propose):
+    registry = Registry()
+    registry.add("proposer", "broken", propose)
+    assert "'broken'" in check_proposer("broken", registry)[check]
