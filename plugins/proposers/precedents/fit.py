@@ -1,0 +1,44 @@
+"""How likely a bound precedent is to make a sound plot, as log odds."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Features(NamedTuple):
+    """Cosines are from -1 to 1. A part counts for less if few steps mention it."""
+
+    nearest: float  # the cosine of the story with the nearest opening
+    nearest_bare: float  # the same for its last sentence, with the protagonist a bare name
+    mean: float  # over all the openings
+    body: float  # with the precedent's steps
+    verb: float  # of the two main verbs
+    other_mood: float  # one is of a wish and the other of a deed
+    other_polarity: float
+    covered: float  # the share of the story's words that the precedent has a match or a place for
+    presupposed: float  # what its openings say that the story doesn't
+    unplayed_people: float  # parts of its opening that the story has no one for
+    unplayed_things: float
+    unlike_things: float  # how unlike their parts' own nouns the things are that play them
+    unlike_people: float
+    things: float  # the story's things that play a part
+    dropped_people: float  # the story's people who play none
+    other_number: float  # several play the part of one, or the reverse
+    other_protagonist: float
+    other_kind: float  # an animal plays a person, or the reverse
+    other_age: float  # someone with a trade plays a child
+    other_trade: float
+    has_phrase: float
+    phrase_uses: float
+    phrase_likeness: float
+
+
+# Fitted on blind labels of development plots: see docs/results.md.
+BIAS = -7.0
+WEIGHTS = Features(
+    2, 2, 3, 1.5, 1.5, -0.6, -1, 3, -0.5, -1, -1, -1, -0.7, 0.5, -0.8, -0.4, -0.5, -2, -1, -1, -0.5, 0.8, 1
+)
+
+
+def fit_of(features: Features) -> float:
+    return BIAS + float(np.dot(WEIGHTS, features))
