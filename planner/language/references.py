@@ -103,9 +103,12 @@ class References:
         """Whether a pronoun can mean only this member."""
         if member.id == self.subject and member.id in self.said and self._is_latest_of_kind(member):
             return member.animate
+        last = self.earlier[-1] if self.earlier else ()
+        if member.plural:
+            is_alone = not any(self.cast[i].plural for i in (*last, *self.said) if i != member.id)
+            return is_alone and case == "subject" and not self.said and self._is_running(member)
         if not _is_gendered(member):
             return False
-        last = self.earlier[-1] if self.earlier else ()
         # "her mother" can't mean the mother's own, and in "Kay hits her" it can't be Kay.
         excluded = (member.id, owned, self.subject if case == "object" and member.id not in self.said else None)
         others = [self.cast[i] for i in (*last, *self.said) if i not in excluded]
@@ -120,6 +123,10 @@ class References:
             return True
         if case != "subject":
             return member.id in last
+        return self._is_running(member)
+
+    def _is_running(self, member: Member) -> bool:
+        """Whether a member was the last sentence's subject, and has been named lately."""
         run = sum(1 for _ in takewhile(lambda ids: member.id in ids[:1], reversed(self.earlier)))
         return run % _NAME_EVERY != 0
 

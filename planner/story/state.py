@@ -52,7 +52,10 @@ class State:
             individual = member.named or member.person == 1 or not member.plural
             return individual, parts[member.id]
 
-        return max(filter(self.can_act, self.cast), key=prominence, default=None)
+        chief = max(filter(self.can_act, self.cast), key=prominence, default=None)
+        if chief is not None and chief.owner is not None and not chief.named:  # "my mother" is part of my story
+            return next(filter(self.can_act, [self.cast[chief.owner]]), chief)
+        return chief
 
 
 def matches(pattern: tuple[Term, ...], terms: tuple[Term, ...]) -> bool:
