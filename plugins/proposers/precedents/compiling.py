@@ -16,7 +16,8 @@ STAND_IN = "participate"  # the verb that is parsed in the place of a seed's phr
 
 _CAST = tuple(Member(id, name, named=True) for id, name in enumerate(NAMES))
 _STAND_INS = {"do": "participate", "doing": "participating", "did": "participated", "fact": "something happened"}
-_MARKUP = re.compile(r"\[([^\]>]*)(?:>([^\]]*))?\]|\{([^}]*)\}")
+_NOUN = re.compile(r"\[([^\]>]*)(?:>([^\]]*))?\]")
+_PHRASE = re.compile(r"\{([^}]*)\}")
 
 
 class Compiled(NamedTuple):
@@ -43,7 +44,7 @@ def _sentences(outline: Outline) -> list[str]:
 
 
 def unmarked(opening: str) -> str:
-    return _MARKUP.sub(lambda mark: mark[1] or unmarked(mark[3] or ""), opening)
+    return _PHRASE.sub(r"\1", _NOUN.sub(r"\1", opening))
 
 
 def _tokens_of(passage: Passage, words: str) -> range:
@@ -56,10 +57,10 @@ def _tokens_of(passage: Passage, words: str) -> range:
 def _marks(opening: str, passage: Passage) -> tuple[Marks, range]:
     """Return the part that each marked noun plays, by its head, and the tokens of the marked phrase."""
     marks, phrase = {}, range(0)
-    for mark in _MARKUP.finditer(opening):
-        if mark[3] is not None:
-            phrase = _tokens_of(passage, unmarked(mark[3]))
-        elif tokens := _tokens_of(passage, mark[1]):
+    for mark in _PHRASE.finditer(opening):
+        phrase = _tokens_of(passage, unmarked(mark[1]))
+    for mark in _NOUN.finditer(opening):
+        if tokens := _tokens_of(passage, mark[1]):
             marks[tokens[-1]] = mark[2] or mark[1]
     return marks, phrase
 

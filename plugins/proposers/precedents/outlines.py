@@ -8,7 +8,7 @@ from typing import get_args
 from storyplanner.planner import Audience, Ending, Record, StoryplannerError
 
 NAMES = ("Kim", "Lee", "Sam")  # the protagonist, and two others whom an opening may name
-NEEDS = ("adult", "child", "animal", "Kim female", "Kim male", "Lee female", "Lee male")
+NEEDS = ("adult", "child", "animal", "Kim female", "Kim male", "Lee female", "Lee male", "open")
 
 _HEADER = re.compile(r"# ([^|\n]*)\|(.*)")
 
