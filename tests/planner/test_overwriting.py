@@ -38,8 +38,8 @@ def test_the_same_stories_under_other_names_add_to_the_pack(tmp_path):
 def test_a_released_pack_takes_another_scorer(tmp_path):
     pack = shutil.copytree(RELEASED / "pack", tmp_path / "pack")
     held = set(storyplanner.open_pack(pack))
-    grown = storyplanner.train(RELEASED / "corpus", pack, "setting")
-    assert set(grown) == {*held, "setting"} and storyplanner.Planner(grown).generate("Ada sang.", length=1).plots
+    grown = storyplanner.train(RELEASED / "corpus", pack, "bigram:smoothing=laplace")
+    assert set(grown) == {*held, "bigram:smoothing=laplace"} and storyplanner.Planner(grown).generate("Ada sang.", length=1).plots
 
 
 def test_a_corpus_may_grow_but_loses_no_story_unasked(tmp_path):
