@@ -43,7 +43,7 @@ from .storage.pipelines import locate_pipeline, pipeline_version
 from .story.brief import MAX_LENGTH, Audience, Brief, Ending
 from .story.context import Context
 from .story.encodings import SENTENCE_ENCODINGS, Encoding, encode, token, token_sequences
-from .story.notation import plain, show_event, show_member, show_story
+from .story.notation import plain, read_events, show_event, show_member, show_story
 from .story.passages import Passage, Token
 from .story.recasting import bind, masked, mentioned, renumbered
 from .story.records import (
@@ -173,6 +173,7 @@ __all__ = [
     "pronouns",
     "proposals",
     "ratings",
+    "read_events",
     "read_shard",
     "refuse_replacing",
     "renumbered",
