@@ -1,29 +1,27 @@
-"""Turns users' files into documents: text and Markdown, JSON Lines, CSV and TSV, folders, and standard input."""
+"""Turns users' files into documents: prose in several formats, tables, JSON Lines, folders, and standard input."""
 
+import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
+from storyplanner.extractors import formats, markup
 from storyplanner.extractors.extractor import Document, storable
-from storyplanner.extractors.files import STDIN, open_text
+from storyplanner.extractors.files import STDIN, as_text, open_file
 from storyplanner.extractors.language import looks_foreign
 from storyplanner.extractors.tables import column_key, read_table
 from storyplanner.planner import StoryplannerError, log
 
 MAX_CHARACTERS = 5_000_000  # in one story
 
-_TEXT, _LINES, _TABLE = "text", "jsonl", "table"
-_FORMATS = {
-    **dict.fromkeys((".txt", ".text", ".md", ".markdown"), _TEXT),
-    **dict.fromkeys((".jsonl", ".ndjson", ".json"), _LINES),
-    **dict.fromkeys((".csv", ".tsv", ".tab"), _TABLE),
-}
+_FROM_BYTES = {formats.DOCX: markup.from_docx, formats.EPUB: markup.from_epub}
+_FROM_TEXT = {formats.HTML: markup.from_html, formats.RTF: markup.from_rtf, formats.FOUNTAIN: markup.from_fountain}
 _TEXT_KEYS = (
     "text",
     "story",
@@ -39,11 +37,12 @@ _TEXT_KEYS = (
 )
 _ID_KEYS = ("id", "storyid", "inputstoryid")
 _SENTENCE_KEY = re.compile(r"(?:input)?sentence(\d+)")
+_PARQUET_ROWS = 1000  # read at once
 _LONGEST_LINE = 7 * MAX_CHARACTERS  # a JSON escape takes six characters
 
 
 def _format(file: Path) -> str | None:
-    return _FORMATS.get(Path(file.name.lower().removesuffix(".gz")).suffix)
+    return formats.ENDINGS.get(formats.ending(file))
 
 
 def _too_long(where: str) -> StoryplannerError:
@@ -58,41 +57,88 @@ class _Reader:
     skip_bad: bool
     by_line: bool
 
+    @property
+    def _wanted(self) -> str:
+        return f"the column {self.text_column!r}" if self.text_column else "a text column (use --text-column)"
+
     def documents(self) -> Iterator[Document]:
-        with open_text(self.file) as stream:
-            lines = self._lines(stream)
-            opening = [next(lines, "")]
-            kind = _format(self.file) or self._sniff(opening[0])
-            if kind == _TEXT and self.by_line:
-                numbered = ((n, line.strip()) for n, line in enumerate(chain(opening, lines), 1) if line.strip())
-                for n, seed in numbered:
-                    yield from self._document(f"{self.name}:{n}", seed, f"{self.file}, line {n},")
-                return
-            if kind == _TEXT:
-                text = opening[0] + stream.read(max(MAX_CHARACTERS + 1 - len(opening[0]), 0))
-                yield from self._document(self.name, text, str(self.file))
-                return
-            wanted = f"the column {self.text_column!r}" if self.text_column else "a text column (use --text-column)"
-            records: Iterable[tuple[int, Mapping[str, Any]]] = (
-                read_table(self.file, chain(opening, lines), lambda keys: bool(self._keys(keys)), wanted, self._bad)
-                if kind == _TABLE
-                else self._objects(chain(opening, lines))
+        with open_file(self.file) as (head, stream):
+            kind = formats.format_of(self.file, head)
+            if kind == formats.PARQUET:
+                yield from self._records(self._parquet(stream), "row")
+            elif kind in _FROM_BYTES:
+                yield from self._converted(kind, partial(_FROM_BYTES[kind], stream.read()))
+            elif kind in _FROM_TEXT:
+                text = as_text(self.file, head, stream).read()
+                yield from self._converted(kind, partial(_FROM_TEXT[kind], text))
+            else:
+                yield from self._plain(as_text(self.file, head, stream), kind)
+
+    def _converted(self, kind: str, convert: Callable[[], str]) -> Iterator[Document]:
+        try:
+            text = convert()
+        except ImportError as error:
+            raise StoryplannerError(
+                f"{self.file} is in the {kind} format. To read it: pip install 'storyplanner[documents]'"
+            ) from error
+        except Exception as error:  # each library has its own errors for a damaged file
+            self._refuse(f"{self.file} isn't a whole {kind} file ({error})")
+        else:
+            yield from self._plain(io.StringIO(text), formats.TEXT)
+
+    def _parquet(self, stream: BinaryIO) -> Iterator[tuple[int, Mapping[str, Any]]]:
+        import pyarrow as pa
+        from pyarrow import parquet
+
+        on_disk = self.file != STDIN and self.file.suffix.lower() != ".gz"
+        try:
+            with parquet.ParquetFile(self.file if on_disk else io.BytesIO(stream.read())) as table:
+                names = {column_key(name): name for name in table.schema_arrow.names}
+                if not (keys := self._keys(list(names))):
+                    raise StoryplannerError(f"{self.file} lacks {self._wanted}. It has {', '.join(names.values())}.")
+                columns = [name for key, name in names.items() if key in (*keys, *_ID_KEYS)]
+                rows = (
+                    row for batch in table.iter_batches(_PARQUET_ROWS, columns=columns) for row in batch.to_pylist()
+                )
+                yield from enumerate(({column_key(name): cell for name, cell in row.items()} for row in rows), 1)
+        except (pa.ArrowException, OSError) as error:
+            self._refuse(f"{self.file} isn't a whole Parquet file ({error})")
+
+    def _plain(self, stream: TextIO, kind: str | None) -> Iterator[Document]:
+        rest = self._lines(stream)
+        first = next(rest, "")
+        kind, lines = kind or self._sniff(first), chain([first], rest)
+        if kind == formats.TABLE:
+            yield from self._records(
+                read_table(self.file, lines, lambda keys: bool(self._keys(keys)), self._wanted, self._bad)
             )
-            for number, (line, record) in enumerate(records, 1):
-                parts = [record[key] for key in self._keys(list(record))]
-                if not parts or not all(isinstance(part, str) for part in parts):
-                    self._bad(line, f"it lacks {wanted.replace('column', 'field', 1)} that holds a string")
-                    continue
-                given = next((str(record[key]).strip() for key in _ID_KEYS if record.get(key) not in (None, "")), "")
-                text = parts[0] if len(parts) == 1 else " ".join(filter(None, map(str.strip, parts)))
-                yield from self._document(given or f"{self.name}:{number}", text, f"{self.file}, line {line},")
+        elif kind == formats.LINES:
+            yield from self._records(self._objects(lines))
+        elif self.by_line:
+            for n, seed in ((n, line.strip()) for n, line in enumerate(lines, 1) if line.strip()):
+                yield from self._document(f"{self.name}:{n}", seed, f"{self.file}, line {n},")
+        else:
+            text = first + stream.read(max(MAX_CHARACTERS + 1 - len(first), 0))
+            yield from self._document(self.name, text, str(self.file))
+
+    def _records(self, records: Iterable[tuple[int, Mapping[str, Any]]], unit: str = "line") -> Iterator[Document]:
+        for number, (line, record) in enumerate(records, 1):
+            parts, where = [record[key] for key in self._keys(list(record))], f"{self.file}, {unit} {line}"
+            if not parts or not all(isinstance(part, str) for part in parts):
+                self._refuse(f"{where}: it lacks {self._wanted.replace('column', 'field', 1)} that holds a string")
+                continue
+            given = next((str(record[key]).strip() for key in _ID_KEYS if record.get(key) not in (None, "")), "")
+            text = parts[0] if len(parts) == 1 else " ".join(filter(None, map(str.strip, parts)))
+            yield from self._document(given or f"{self.name}:{number}", text, f"{where},")
 
     def _sniff(self, line: str) -> str:
         """Tell the format of standard input, or of a file with another ending, by its first line."""
         if re.match(r'\s*\{\s*"', line):
-            return _LINES
+            return formats.LINES
         cells = [column_key(cell) for cell in re.split(r"[,;|\t]", line[:1000])]
-        return _TABLE if len(cells) > 1 and self._keys(cells) and not line.rstrip().endswith(".") else _TEXT
+        return (
+            formats.TABLE if len(cells) > 1 and self._keys(cells) and not line.rstrip().endswith(".") else formats.TEXT
+        )
 
     def _lines(self, stream: TextIO) -> Iterator[str]:
         for number, line in enumerate(iter(partial(stream.readline, _LONGEST_LINE), ""), 1):
@@ -158,7 +204,7 @@ def _files(path: Path) -> list[tuple[Path, str]]:
     inside = {file: file.relative_to(path) for file in sorted(path.rglob("*")) if file.is_file()}
     shown = [file for file, name in inside.items() if not any(part.startswith(".") for part in name.parts)]
     if not any(map(_format, shown)):
-        raise StoryplannerError(f"{path} holds no story files. These endings are read: {' '.join(_FORMATS)}.")
+        raise StoryplannerError(f"{path} holds no story files. These endings are read: {' '.join(formats.ENDINGS)}.")
     if others := [file.name for file in shown if not _format(file)]:
         log.warning("Passed over %d files of other kinds in %s, such as %s.", len(others), path, others[0])
     return [(file, inside[file].as_posix()) for file in shown if _format(file)]

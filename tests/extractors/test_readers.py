@@ -59,7 +59,7 @@ def test_a_named_column(tmp_path):
         ("a.txt", "Der alte Müller hatte drei Söhne und eine Katze.", "doesn't look like English"),
         ("a.csv", "a,b\n1,2\n", "--text-column"),
         ("a.txt.gz", gzip.compress(b"Ada ran. " * 99)[:-9], "damaged gzip"),
-        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x81\x8d", "is not text"),
+        ("a.txt", b"\0\0\0\rIHDR\0\0\0\x01\0\0\0\x81\x8d", "is not text"),
         ("a.txt", "a" * (MAX_CHARACTERS + 1), "over the limit"),
     ],
     ids=range(9),
