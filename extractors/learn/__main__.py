@@ -7,7 +7,10 @@ from pathlib import Path
 import typer
 
 from storyplanner import planner
+from storyplanner.extractors.learn import labels
+from storyplanner.extractors.learn.lexicon import learn_lexicon
 from storyplanner.extractors.learn.names import learn_names
+from storyplanner.extractors.learn.parser import learn_parser
 from storyplanner.extractors.learn.pronouns import learn_pronouns
 from storyplanner.extractors.learn.svm import learn_svm
 from storyplanner.extractors.learn.verbs import learn_neighbours
@@ -50,6 +53,32 @@ def verbs(corpus: Path) -> None:
         [verb for verb, _ in counts.most_common(700)],
         Path(planner.__file__).parent / "language" / "data" / "neighbours.txt",
     )
+
+
+@app.command()
+def label(
+    inputs: list[Path],
+    output: Path,
+    piece: labels.Piece,
+    words: int,
+    stories: int = 8000,
+    teacher: str = "en_core_web_trf",
+) -> None:
+    """Label pieces of the first stories with a teacher's tags and dependencies, for `parser` to learn from."""
+    texts = (text for _, text in islice(read_documents(inputs), stories))
+    labels.label(labels.pieces(texts, piece), teacher, words, output)
+
+
+@app.command()
+def parser(labelled: list[Path], steps: int = 3000, output: Path = DATA / "parser.npz") -> None:
+    """Tune the tagger and parser on files that `label` wrote. Name a file twice to draw on it twice as often."""
+    learn_parser(labelled, steps, output)
+
+
+@app.command()
+def lexicon(wordnet: Path) -> None:
+    """Derive the lexicon from WordNet 3.0's database folder, and from the package Faker."""
+    learn_lexicon(wordnet, DATA / "lexicon.toml")
 
 
 app()
