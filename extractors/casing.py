@@ -1,25 +1,45 @@
-"""Restores capitals."""
+"""Gives ordinary capitals to what is written all in one case, since names are told by them."""
 
 import re
 
-_DETERMINERS = ("a", "an", "the", "my", "his", "her", "their", "our")
+from spacy.lang.en.stop_words import STOP_WORDS
+
+from storyplanner.extractors.lexicon import is_common_noun, name_traits, noun_traits
+from storyplanner.extractors.words import parts_of_speech
+
+_DETERMINERS = ("a", "an", "the", "my", "his", "their", "our", "your")
+_SENTENCE = re.compile(r"[^.!?]+")
+_WORD = re.compile(r"(?<!\w')\b[^\W\d_]+")
+_TITLES = ("mr", "mrs", "ms", "dr")
+_LOOK_BACK = 8  # characters, which is enough for a determiner
+
+
+def _word(match: re.Match[str]) -> str:
+    word, before = match[0], match.string[max(match.start() - _LOOK_BACK, 0) : match.start()]
+    uses = parts_of_speech(word)
+    if match.start() < _LOOK_BACK and not re.search(r"\w", before):
+        return word.capitalize()
+    if word in ("i", *_TITLES):
+        return word.capitalize()
+    if word in STOP_WORDS or "".join(before.split()[-1:]) in _DETERMINERS or is_common_noun(word):
+        return word
+    traits = name_traits(word)
+    if uses:
+        named = traits is not None and traits.gender in ("female", "male") and uses == {"NOUN"}
+    else:
+        named = traits is not None or not noun_traits(word.removesuffix("s"))
+    return word.capitalize() if named else word
 
 
 def recased(text: str) -> str:
-    """Give capitals to a text that was typed all in one case, since names are told by them."""
-    from spacy.lang.en.stop_words import STOP_WORDS
+    """Return a text of the same length in which sentences in capitals, or a whole text without any, are as usual."""
+    uncased = text.islower()
 
-    from storyplanner.extractors.lexicon import name_traits
-    from storyplanner.extractors.words import parts_of_speech
+    def sentence(match: re.Match[str]) -> str:
+        shouted = match[0].isupper() and any(parts_of_speech(word.lower()) for word in re.findall(r"\w{3,}", match[0]))
+        if not uncased and not (shouted and " " in match[0].strip()):
+            return match[0]
+        usual = _WORD.sub(_word, match[0].lower())
+        return usual if len(usual) == len(match[0]) else match[0]
 
-    if not (text.islower() or text.isupper()) or not text.isascii():
-        return text
-
-    def word(match: re.Match[str]) -> str:
-        before = text[max(match.start() - 6, 0) : match.start()].lower().split() or [""]
-        common = parts_of_speech(match[0]) - {"NOUN"} or match[0] in STOP_WORDS or before[-1] in _DETERMINERS
-        named = match[0] == "i" or (name_traits(match[0]) and not common)
-        opens = before[-1][-1:] in ".!?"
-        return match[0].capitalize() if opens or named else match[0]
-
-    return re.sub(r"(?<!')\b[a-z]+", word, text.lower())
+    return _SENTENCE.sub(sentence, text)

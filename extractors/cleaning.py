@@ -4,7 +4,11 @@ import html
 import re
 import unicodedata
 from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+
+from storyplanner.extractors import layout
+from storyplanner.extractors.casing import recased
 
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "ʼ": "'", "“": '"', "”": '"', "„": '"', "«": '"', "»": '"'})
 _NAME = r"(?:[A-ZÀ-ÞĀ-Ž][\w.'-]*)"
@@ -31,7 +35,7 @@ _NOISE = re.compile(
     re.MULTILINE,
 )
 # Runs of white space, and the places where one is missing, as in "meets Kay.Reed gives up".
-_GAP = re.compile(r"\A\s+|\s{2,}|[^\S ]|(?<=[a-z]{2}[.!?])(?=[A-Z][a-z])")
+_GAP = re.compile(r"\A\s+|\s{2,}|\s\Z|[^\S ]|(?<=[a-z]{2}[.!?])(?=[A-Z][a-z])")
 _BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)\s*[\r\n]")
 _SPELT_OUT = re.compile(
     r"\w[\u0300-\u036f]+|&(?:[a-zA-Z]{2,8}|#\d{2,5}|#x[0-9a-fA-F]{2,4});"
@@ -50,28 +54,45 @@ class _Edit:
         return self.sources[piece] + offset - self.starts[piece]
 
 
-def _edit(text: str, changes: list[tuple[re.Match[str], str]]) -> tuple[str, _Edit]:
+def _edit(text: str, changes: Iterable[layout.Change]) -> tuple[str, _Edit]:
     pieces, starts, sources = [], [0], [0]
-    for match, replacement in changes:
-        pieces += [text[sources[-1] : match.start()], replacement]
-        starts.append(starts[-1] + match.start() - sources[-1] + len(replacement))
-        sources.append(match.end())
+    for start, end, replacement in changes:
+        pieces += [text[sources[-1] : start], replacement]
+        starts.append(starts[-1] + start - sources[-1] + len(replacement))
+        sources.append(end)
     return "".join([*pieces, text[sources[-1] :]]), _Edit(starts, sources)
 
 
+def _composed(text: str) -> Iterator[layout.Change]:
+    for match in _SPELT_OUT.finditer(text):
+        yield *match.span(), unicodedata.normalize("NFC", html.unescape(match[0]))
+
+
+def _noise(text: str) -> Iterator[layout.Change]:
+    return ((*match.span(), "") for match in _NOISE.finditer(text))
+
+
 class CleanText:
-    """A text on one line with straight quotes, less citation marks, actors' names in brackets and Markdown marks."""
+    """A text on one line, with straight quotes, ordinary capitals and a stop at its end.
+
+    Citation marks, actors' names in brackets, Markdown marks and Project Gutenberg's licence are left out.
+    """
 
     def __init__(self, original: str) -> None:
         self.original = original
-        whole = [(m, unicodedata.normalize("NFC", html.unescape(m[0]))) for m in _SPELT_OUT.finditer(original)]
-        text, composed = _edit(original, whole)
-        text = text.translate(_PLAIN)
-        text, stripped = _edit(text, [(match, "") for match in _NOISE.finditer(text)])
+        self._edits: list[_Edit] = []
+        text = original
+        for changes in (layout.licence, _composed, layout.broken_words, layout.list_items, _noise):
+            text, edit = _edit(text, changes(text))
+            text = text.translate(_PLAIN)
+            self._edits.insert(0, edit)
         gaps = list(_GAP.finditer(text))
-        self.text, spaced = _edit(text, [(gap, " " if gap.start() else "") for gap in gaps])
+        text, spaced = _edit(
+            text, [(*gap.span(), " " if gap.start() and gap.end() < len(text) else "") for gap in gaps]
+        )
+        self.text = recased(text) + ("." if text[-1:].isalnum() else "")
         self.paragraphs = [start for gap, start in zip(gaps, spaced.starts[1:], strict=True) if _BREAK.search(gap[0])]
-        self._edits = [edit for edit in (spaced, stripped, composed) if len(edit.starts) > 1]
+        self._edits = [edit for edit in (spaced, *self._edits) if len(edit.starts) > 1]
 
     def source(self, offset: int) -> int:
         """Return where a character of the clean text stands in the original."""

@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import islice, permutations
 
 from storyplanner.extractors import pronouns
 from storyplanner.extractors.entities import Entity, Resolution
-from storyplanner.extractors.lexicon import NOUNS, Traits, name_traits, noun_traits
+from storyplanner.extractors.lexicon import NOUNS, Traits, may_be_person, name_traits, noun_traits
 from storyplanner.extractors.mentions import Name, find_names, modifiers, name_use
 from storyplanner.extractors.speakers import is_vocative, turns
+from storyplanner.extractors.syntax import antecedent
 from storyplanner.extractors.tokens import Parse, Token
-from storyplanner.extractors.words import GRAMMAR
-from storyplanner.planner import Kind, Member, Mention
+from storyplanner.extractors.words import GRAMMAR, lemma, parts_of_speech
+from storyplanner.planner import Kind, Member, Mention, Tie
 
 Choose = Callable[[Token, Sequence[Entity], Sequence[pronouns.Features]], int]
 
@@ -29,6 +30,30 @@ _RIVAL_TITLES = frozenset(("mr", "mrs", "miss"))
 
 def _by_model(head: Token, options: Sequence[Entity], rows: Sequence[pronouns.Features]) -> int:
     return pronouns.best(rows)
+
+
+def _acts_as_character(noun: Token) -> bool:
+    """Whether a noun that isn't listed as a character's is the subject of a verb that makes it one."""
+    verb = noun.head
+    if noun.dep != "nsubj" or noun.quote is not None or noun.lemma in NOUNS["things"]:
+        return False
+    if verb.lemma in GRAMMAR["minded"]:
+        return noun.tag == "NN" and noun.child("det") is not None
+    unlisted = noun.text.islower() and not parts_of_speech(noun.lemma)
+    return (unlisted or may_be_person(noun.lemma)) and verb.lemma not in ("be", *GRAMMAR["unaccusative"])
+
+
+def _is_role(noun: Token) -> bool:
+    """Whether a noun says what someone is or seems to be, and so brings no one in."""
+    noun = noun.first_conjunct()
+    if noun.dep in ("attr", "oprd"):
+        return not noun.head.child("expl")
+    verb, preposition = noun.head.head, noun.head.lower
+    return (
+        noun.dep == "pobj"
+        and verb.is_verb
+        and (preposition == "as" or f"{verb.lemma} {preposition}" in GRAMMAR["roles"])
+    )
 
 
 class Reading:
@@ -54,6 +79,9 @@ class Reading:
             if verb.lower in ("said", "asked", "replied", "answered", "cried") and verb.quote is None
             for subject in verb.children
             if subject.dep == "nsubj" and subject.tag in ("NN", "NNP") and subject.lemma != "voice"
+        }
+        self.talkers |= {
+            token.lemma for token in parse.tokens if token.tag in ("NN", "NNS") and _acts_as_character(token)
         }
 
     def resolution(self) -> Resolution:
@@ -104,12 +132,21 @@ class Reading:
         if entity is None:
             kind = self._kind(name)
             if kind == "person" and name.head.tag != "NNPS":
-                entity = self._redescribed(name.head, "", Traits(kind, name.gender), None)
+                entity = self._foretold(name) or self._redescribed(name.head, "", Traits(kind, name.gender), None)
             entity = entity or Entity(kind, "unknown" if kind == "person" else "neuter", name.head.tag == "NNPS")
         if entity.animate:
             entity.learn(name.gender)
         self._add_name(entity, name)
         return entity
+
+    def _foretold(self, name: Name) -> Entity | None:
+        """Return the "her" of "After her twin dies, Calla ...", if no one came before whom it could mean."""
+        subject = name.head
+        for entity in self._latest(5) if subject.dep in ("nsubj", "nsubjpass") and subject.head.dep == "ROOT" else ():
+            pronoun_only = entity.label in ("he", "she") and not entity.names
+            if pronoun_only and entity.heads[0].sentence == subject.sentence and entity.allows(name.gender):
+                return entity
+        return None
 
     def _add_name(self, entity: Entity, name: Name) -> None:
         if all(name.text != earlier.text for earlier in entity.names):
@@ -119,10 +156,24 @@ class Reading:
             for word in name.words:
                 if entity not in self.by_word.setdefault(word, []):
                     self.by_word[word].append(entity)
-        job = next((c for c in name.head.children if c.dep in ("compound", "nmod") and c.i < name.first.i), None)
-        for noun in (name.noun, job.lemma if job else ""):
-            if traits := noun_traits(noun):
-                self._describe(entity, noun, traits)
+        if traits := noun_traits(name.noun):
+            self._describe(entity, name.noun, traits)
+        first = name.head.first_conjunct()
+        for job in (c for c in first.children if c.dep in ("compound", "nmod") and c.i < name.first.i):
+            noun = lemma(job.lower, "NNS")
+            in_name = first.i in self.names and job.i >= self.names[first.i].first.i
+            if (traits := noun_traits(noun)) and not in_name and (first is name.head or noun != job.lower):
+                self._describe(entity, noun, traits, job if job.child("poss") or not first.child("poss") else first)
+                if first is not name.head:
+                    self._relate([*(self.known.get(c.i) for c in first.conjuncts()), entity], job)
+
+    def _relate(self, entities: Sequence[Entity | None], plural: Token) -> None:
+        """Tie each to the others, if they are "sisters" or "rival chefs"."""
+        beside = (token.lower for token in self.parse.tokens[max(plural.i - 1, 0) : plural.i])
+        for noun in NOUNS["mutual"].intersection((lemma(plural.lower, "NNS"), *beside)):
+            if not plural.child("poss") and not plural.head.child("poss"):
+                for one, other in permutations(dict.fromkeys(filter(None, entities)), 2):
+                    one.ties.append((noun, other))
 
     def _namesake(self, name: Name) -> Entity | None:
         """Return who already goes by this name, or by a longer or shorter form of it."""
@@ -148,7 +199,13 @@ class Reading:
             self._thing(token, plural)
             return
         described = self._described(token)
-        if described is not None or (token.dep in ("attr", "oprd") and token.head.child("nsubj", "nsubjpass", "dobj")):
+        if described is not None or _is_role(token):
+            subject = token.head.child("nsubj") if token.dep == "attr" else token.head.first_conjunct()
+            if described is not None and plural and not described.plural and subject is not None:
+                several = [self.known.get(conjunct.i) for conjunct in subject.conjuncts()]
+                for one in filter(None, several if len(several) > 1 else ()):
+                    self._describe(one, noun, traits, token)
+                self._relate(several, token)
             if described is not None and described.plural == plural and not traits.collective:
                 self._describe(described, noun, traits, token)
                 if token.dep == "appos":
@@ -170,8 +227,11 @@ class Reading:
         """Return whom a noun describes: Ada, in "Ada, a thief" and in "Ada is a thief"."""
         if token.dep == "appos":
             return self.known.get(token.head.i)
-        subject = token.head.child("nsubj") if token.dep == "attr" and not token.head.child("neg") else None
-        return None if subject is None or token.head.lemma != "be" else self.known.get(subject.i)
+        token = token.first_conjunct()
+        verb = token.head.head if token.head.lower == "as" else token.head
+        is_so = verb.lemma == "be" if token.dep == "attr" else token.head.lower == "as" and verb.lemma == "work"
+        subject = verb.child("nsubj") if is_so and not verb.child("neg") else None
+        return None if subject is None else self.known.get(antecedent(subject, verb).i)
 
     def _given_name(self, token: Token) -> Name | None:
         """Return the name in "her brother Ben" and in "a man named Ben"."""
@@ -218,6 +278,7 @@ class Reading:
             for entity in self._latest(20)
             if entity.kind == traits.kind and entity.allows(traits.gender) and entity is not owner
             if not (entity.plural or entity.collective) and (noun or not entity.names)
+            if entity.heads and entity.heads[0].sentence < head.sentence  # one sentence doesn't bring anyone in twice
         ][:5]
         if not options:
             return None
@@ -235,8 +296,10 @@ class Reading:
             self.by_noun.setdefault(noun, []).append(entity)
         if token is not None:
             entity.modifiers |= modifiers(token)
-            if entity.owner is None and self._owner(token) is not entity:
-                entity.owner = self._owner(token)
+            if (owner := self._owner(token)) is not None and owner is not entity:
+                entity.ties.append((noun, owner))
+                if entity.owner is None and entity.noun == noun:
+                    entity.owner = owner
 
     def _thing(self, token: Token, plural: bool) -> None:
         if plural:
@@ -248,12 +311,14 @@ class Reading:
 
     def _pronoun(self, token: Token) -> None:
         gender = pronouns.THIRD_PERSON[token.lower]
-        options = pronouns.candidates(token, reversed(self.recent))
+        excluded = [self.known.get(other.i) for other in pronouns.coarguments(token)]
+        options = pronouns.candidates(token, (entity for entity in reversed(self.recent) if entity not in excluded))
         choice = self.choose(token, options, pronouns.features(token, options, self.known)) if options else 0
         if choice < len(options):
             entity = options[choice]
         else:
             entity = Entity("person", plural=gender is None, label={None: "they", "male": "he"}.get(gender, "she"))
+            entity.learn(gender or "unknown")
         if not entity.animate and not entity.names:
             self.antecedents[token.i] = entity.heads[0]
         entity.lean(gender)
@@ -347,10 +412,17 @@ class Reading:
                 entity.noun,
                 None if entity.owner in (None, entity) else ids.get(entity.owner),
                 tuple(self._span(head) for head in sorted(entity.heads, key=lambda head: head.i)),
+                ties=tuple(
+                    Tie(noun, ids[other])
+                    for noun, other in dict.fromkeys(entity.ties)
+                    if other in ids and (noun, other) != (entity.noun, entity.owner)
+                ),
             )
             for entity, id in ids.items()
         )
-        return Resolution(cast, {i: ids[entity] for i, entity in self.known.items() if entity in ids}, self.antecedents)
+        groups = {id: tuple(ids[one] for one in entity.members) for entity, id in ids.items() if entity.members}
+        mentions = {index: ids[entity] for index, entity in self.known.items() if entity in ids}
+        return Resolution(cast, mentions, self.antecedents, groups)
 
     def _span(self, head: Token) -> Mention:
         return Mention(*self.parse.span(self.names[head.i].first if head.i in self.names else head, head))

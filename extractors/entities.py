@@ -20,6 +20,7 @@ class Resolution:
     cast: tuple[Member, ...]
     entities: dict[int, int]  # the head of each mention, to a cast id
     antecedents: dict[int, Token] = field(default_factory=dict)  # a pronoun for a thing, to that thing's noun
+    groups: dict[int, tuple[int, ...]] = field(default_factory=dict)  # a "they" for Ada and Ben, to their ids
 
 
 class Resolver(Protocol):
@@ -41,6 +42,7 @@ class Entity:
     nouns: list[str] = field(default_factory=list)
     modifiers: frozenset[str] = frozenset()
     owner: Entity | None = None
+    ties: list[tuple[str, Entity]] = field(default_factory=list)  # ("sister", Tomas), for Tomas's sister
     members: tuple[Entity, ...] = ()  # of "Ada and Ben"
     heads: list[Token] = field(default_factory=list)
     last: Token = None  # type: ignore[assignment]

@@ -41,6 +41,32 @@ def _reported_by(verb: Token) -> Token | None:
     return head if verb.i > head.i or head.lemma in GRAMMAR["speech"] else None
 
 
+def _is_no_one(argument: Token) -> bool:
+    """Whether an argument denies its verb, as in "Nobody came", "No guard came" and "told no one"."""
+    if argument.dep not in ("nsubj", "nsubjpass", "dobj"):
+        return False
+    denied = any(child.lower in ("no", "neither") for child in argument.children if child.dep in ("det", "preconj"))
+    return argument.lower in GRAMMAR["no_one"] or (denied and (argument.dep != "dobj" or argument.lower == "one"))
+
+
+def _is_asked(verb: Token) -> bool:
+    """Whether a verb is that of a question to be answered yes or no. "Who killed Ben?" takes it that someone did."""
+    if not any(child.text == "?" for child in verb.children) or verb.lemma in GRAMMAR["reporting"]:
+        return False
+    return not any(word.tag[0] == "W" for child in verb.children for word in (child, *child.children))
+
+
+def _deadline(verb: Token) -> Token | None:
+    """Return the "has" of "has until noon to pay" or "has three days to pay", given "pay"."""
+    have = verb.head
+    while not have.is_verb and have.head is not have:
+        have = have.head
+    if have.lemma != "have" or have is verb or not _has_to(verb):
+        return None
+    timed = (child.lower in ("until", "till") or child.lemma in GRAMMAR["spans_of_time"] for child in have.children)
+    return have if any(timed) else None
+
+
 def _status(verb: Token, depth: int = 0) -> tuple[bool, str]:
     """Return whether a verb is negated, and what keeps it from being a fact."""
     negated, modality = False, ""
@@ -53,7 +79,11 @@ def _status(verb: Token, depth: int = 0) -> tuple[bool, str]:
             modality = "if"
         elif child.dep == "advmod" and child.lower in ("almost", "nearly"):
             modality = "almost"
+    negated = negated or any(_is_no_one(child) for child in verb.children)
+    modality = "whether" if _is_asked(verb) else modality
     head = verb.head
+    if _deadline(verb) is not None:
+        return negated, "must"
     if depth == _DEEPEST or head is verb:
         return negated, modality
     if verb.dep == "conj" and head.is_verb:
@@ -104,6 +134,8 @@ def _prepositions(verb: Token) -> Iterator[tuple[str, Token]]:
     for child in verb.children:
         if child.dep in ("acomp", "advmod", "prt"):
             yield from ((prep.lower, noun) for prep in child.children if (noun := prep.child("pobj")))
+        elif child.dep == "dobj" and verb.lemma in GRAMMAR["giving"]:  # the parser may hang "to Ben" on the gift
+            yield from (("to", noun) for to in child.children if to.lower == "to" and (noun := to.child("pobj")))
         elif child.dep == "dative" and child.tag != "IN":
             yield "for" if verb.lemma in GRAMMAR["benefactive"] else "to", child
         elif child.dep in ("prep", "dative"):
@@ -123,7 +155,8 @@ class _Reader:
         if token.lemma in GRAMMAR["partitives"] and token.i not in entities:
             of = next((child.child("pobj") for child in token.children if child.lower == "of"), None)
             token = of or token
-        token = self.resolution.antecedents.get(token.i, token)
+        if token.dep != "attr":
+            token = self.resolution.antecedents.get(token.i, token)
         determiner, owner = token.child("det"), token.child("poss")
         word = (
             "'s"
@@ -143,17 +176,21 @@ class _Reader:
             return Argument("each other", surface=written)
         return Argument(token.lemma, None, token.tag in ("NNS", "NNPS"), word, possessor, written, _modifier(token))
 
-    def events(self, verb: Token) -> Iterator[Event]:
+    def events(self, verb: Token, states: bool = False) -> Iterator[Event]:
+        """Yield a verb's events. "be" with no adjective has any only if `states` are wanted."""
         if _carried(verb) is not None:
+            return
+        if verb.lemma == "have" and any(_deadline(token) is verb for token in self.parse.sentences[verb.sentence]):
             return
         complement = verb.child("acomp", "oprd")
         adjective = complement.lower if complement is not None and complement.tag[:2] in ("JJ", "VB") else ""
         doers, passive = subjects(verb)
-        direct = verb.child("dobj") or (verb.child("attr") if verb.lemma == "become" else None)
+        doers = [self.resolution.antecedents.get(doer.i, doer) if doer.dep == "attr" else doer for doer in doers]
+        direct = verb.child("dobj") or (verb.child("attr") if verb.lemma == "become" or states else None)
         objects = [antecedent(token, verb) for token in direct.conjuncts()] if direct else []
         obliques = [(preposition, antecedent(noun, verb)) for preposition, noun in _prepositions(verb)]
         clauses = [child for child in verb.children if child.dep in ("ccomp", "xcomp") and child.i > verb.i]
-        clause = any(child.is_verb for child in clauses) or any(_reported_by(child) for child in verb.children)
+        clause = any(child.is_verb and (child in clauses or _reported_by(child)) for child in verb.children)
         clause = clause or bool(complement and complement.child("ccomp", "xcomp"))
         phrases = (*verb.children, *(complement.children if complement else ()))
         clause = clause or any(child.dep == "prep" and _gerund(child) for child in phrases)
@@ -173,7 +210,7 @@ class _Reader:
         name = self._name(verb, objects, obliques, adjective)
         if name.endswith(f" {adjective}"):
             adjective = ""
-        if (name == "be" and not adjective) or not (doers or objects or obliques):
+        if (name == "be" and not adjective and not states) or not (doers or objects or obliques):
             return
         negated, modality = _status(verb)
         rest = (
@@ -207,6 +244,7 @@ class _Reader:
         for child in verb.children:
             if child.i > verb.i and (
                 child.dep == "prt"
+                or (child.lower == "by" and not child.children)
                 or (
                     child.dep in ("advmod", "npadvmod")
                     and child.lower in GRAMMAR["particles"]
@@ -248,6 +286,13 @@ def read_events(parse: Parse, resolution: Resolution) -> tuple[Event, ...]:
         token for token in parse.tokens if token.is_verb and token.dep not in _NOT_EVENTS and token.lemma[0].isalpha()
     )
     return tuple(event for verb in verbs if not _is_naming(verb) for event in reader.events(verb))
+
+
+def read_states(parse: Parse, resolution: Resolution) -> tuple[Event, ...]:
+    """Return the events of "be" in a text where nothing happens: be(Nina, at airport), be(tonight, a concert)."""
+    reader = _Reader(parse, resolution)
+    verbs = (token for token in parse.tokens if token.lemma == "be" and token.is_verb and token.dep not in _NOT_EVENTS)
+    return tuple(event for verb in verbs for event in reader.events(verb, states=True))
 
 
 def _is_naming(verb: Token) -> bool:

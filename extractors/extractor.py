@@ -97,6 +97,7 @@ class ParserExtractor(SpacyExtractor):
     """Events, cast and sentence table from a dependency parse."""
 
     options = ParserOptions()
+    version = 2
 
     @cached_property
     def resolver(self) -> "Resolver":
@@ -104,8 +105,11 @@ class ParserExtractor(SpacyExtractor):
         return resolver
 
     def story(self, parse: "Parse") -> Story:
+        from storyplanner.extractors.ages import with_ages
+        from storyplanner.extractors.deaths import with_deaths
         from storyplanner.extractors.events import read_events
         from storyplanner.extractors.sentences import read_sentences
 
         resolution = self.resolver.resolve(parse)
-        return Story("", 0, resolution.cast, read_events(parse, resolution), read_sentences(parse))
+        cast = with_deaths(parse, resolution.entities, with_ages(parse, resolution.entities, resolution.cast))
+        return Story("", 0, cast, read_events(parse, resolution), read_sentences(parse))

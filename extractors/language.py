@@ -26,6 +26,7 @@ _COMMONEST = frozenset(
         "we",
     ]
 )
+_IN_NAMES = frozenset(("de", "del", "della", "di", "da", "la", "van", "von", "der"))
 _SAMPLE = 4000  # characters
 
 
@@ -38,4 +39,5 @@ def looks_foreign(text: str) -> bool:
     from storyplanner.extractors.words import parts_of_speech
 
     plain = [word for word in words if not word[0].isupper()]  # a name is in no dictionary
+    plain = [word for word in plain if word not in _IN_NAMES]
     return len(plain) > 1 and 2 * sum(bool(parts_of_speech(word)) for word in plain) < len(plain)

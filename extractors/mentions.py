@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from storyplanner.extractors.lexicon import NOUNS, name_traits, noun_traits
+from storyplanner.extractors.lexicon import NOUNS, is_common_noun, name_traits, noun_traits
 from storyplanner.extractors.tokens import Parse, Token
-from storyplanner.extractors.words import parts_of_speech
+from storyplanner.extractors.words import GRAMMAR, lemma, parts_of_speech
 from storyplanner.planner import Gender
 
 _NOT_HEADS = ("compound", "nmod", "amod", "punct", "det")
@@ -20,10 +20,13 @@ class Name:
     text: str
     titles: tuple[str, ...]
     words: tuple[str, ...]
+    given: Gender = "unknown"  # if the name was known beforehand
 
     @property
     def gender(self) -> Gender:
         """The gender of its title or its first word. After a title, one word alone is a surname and says nothing."""
+        if self.given in ("female", "male"):
+            return self.given
         known = [noun_traits(title) for title in self.titles]
         if len(self.words) > 1 or not self.titles:
             known.append(name_traits(self.words[0]))
@@ -38,6 +41,8 @@ class Name:
 def _is_name(token: Token, proper: set[str]) -> bool:
     if not token.text[0].isupper() or token.dep in _NOT_HEADS or token.tag in ("PRP", "PRP$"):
         return False
+    if token.lower in GRAMMAR["indefinites"] or (token.lower in GRAMMAR["numbered"] and token.child("nummod")):
+        return False
     if token.tag in ("NNP", "NNPS"):
         return True
     if token.is_verb or token.first_conjunct().dep not in (*_ARGUMENTS, "pobj") or token.child("det", "poss"):
@@ -45,12 +50,35 @@ def _is_name(token: Token, proper: set[str]) -> bool:
     return token.text in proper or (token.is_noun and not parts_of_speech(token.lower) and not noun_traits(token.lemma))
 
 
+def _is_known(token: Token, parse: Parse) -> bool:
+    """Whether a word is a name that was known beforehand, and the last word of one."""
+    following = parse.tokens[token.i + 1 : token.i + 2]
+    return token.text in parse.names and not (token.dep == "compound" and following and following[0].text[0].isupper())
+
+
+def _is_description(token: Token) -> bool:
+    """Whether a word before a name is a plural for its bearers, as in "Brothers Teo and Luis"."""
+    singular = lemma(token.lower, "NNS")
+    return singular != token.lower and bool(noun_traits(singular)) and token.head.child("conj") is not None
+
+
+def _is_noun(head: Token, alone: bool, with_article: set[str]) -> bool:
+    """Whether a capitalised word is a noun for a character, as "the King" and "Mother" are but "Wren" isn't."""
+    traits = noun_traits(noun := head.lemma.removesuffix("s" if head.tag == "NNPS" else ""))
+    if traits is None or head.child("det") or not alone:
+        return traits is not None and head.child("det") is not None and (alone or is_common_noun(noun))
+    if head.text in with_article or (head.child("poss") and is_common_noun(noun)):
+        return True
+    return traits.kind == "person" and is_common_noun(noun) and noun not in NOUNS["also_names"]
+
+
 def find_names(parse: Parse) -> dict[int, Name]:
     """Return each proper name by the index of its head. "the King" and "Mother" are common nouns, not names."""
     tokens, names = parse.tokens, {}
     proper = {token.text for token in tokens if token.tag == "NNP"}
+    with_article = {token.text for token in tokens if token.tag == "NNP" and token.child("det")}
     for head in tokens:
-        if not _is_name(head, proper):
+        if not _is_name(head, proper) and not _is_known(head, parse):
             continue
         first = head
         while first.i:
@@ -61,6 +89,7 @@ def find_names(parse: Parse) -> dict[int, Name]:
                 break
             if (
                 not before.text[0].isupper()
+                or _is_description(before)
                 or first.lower in NOUNS["honorifics"]
                 or not first.i <= before.head.i <= head.i
             ):
@@ -68,21 +97,19 @@ def find_names(parse: Parse) -> dict[int, Name]:
             first = before
         text = parse.clean.text[first.offset : head.offset + len(head.text)]
         parts = text.lower().split()
-        if len(parts) == 1 and noun_traits(head.lemma.removesuffix("s" if head.tag == "NNPS" else "")):
-            if head.child("det", "poss") or not name_traits(parts[0]):
-                continue
-        elif head.child("det") and noun_traits(head.lemma):
+        if head.text not in parse.names and _is_noun(head, len(parts) == 1, with_article):
             continue
-        count = 0
+        count, given = 0, parse.names.get(first.text, "unknown")
         while count < len(parts) - 1 and _is_title(parts[count]):
             count += 1
-        names[head.i] = Name(first, head, text, tuple(parts[:count]), tuple(parts[count:]))
+        names[head.i] = Name(first, head, text, tuple(parts[:count]), tuple(parts[count:]), given)
     return names
 
 
 def _is_title(word: str) -> bool:
     traits = noun_traits(word)
-    return word in NOUNS["honorifics"] or (traits is not None and traits.kind == "person")
+    is_person = traits is not None and traits.kind == "person"
+    return word in NOUNS["honorifics"] or (is_person and (is_common_noun(word) or not name_traits(word)))
 
 
 def name_use(head: Token) -> str:

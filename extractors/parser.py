@@ -1,37 +1,33 @@
-"""Runs spaCy over texts of any length, and mends the sentences in which it finds no verb."""
+"""Runs spaCy over texts of any length."""
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from storyplanner.extractors import model
 from storyplanner.extractors.cleaning import CleanText
-from storyplanner.extractors.lexicon import noun_traits
+from storyplanner.extractors.lexicon import name_traits, noun_traits
 from storyplanner.extractors.quotes import mark_quotes
+from storyplanner.extractors.repairs import repair
 from storyplanner.extractors.tokens import Parse, Token
-from storyplanner.extractors.words import GRAMMAR, finite_tag, lemma, parts_of_speech
+from storyplanner.extractors.tuning import add_classes
+from storyplanner.extractors.words import finite_tag, lemma, parts_of_speech
+from storyplanner.planner import Gender
 
 if TYPE_CHECKING:
-    from spacy.tokens import Doc
+    from spacy.tokens import Doc, Span
 
 _CHUNK = 20_000  # characters given to spaCy at once, which bounds its memory
 _BATCH = 30_000
+_SHORT = 30  # tokens in a sentence
+_NOT_NAMES = ("NN", "NNS", "MD", "VB", "VBD", "VBP", "VBZ", "JJ")
 _SENTENCE_END = re.compile(r"[a-z]{3}[.!?][\"']? (?=[\"']?[A-Z])")
-_AMBIGUOUS = re.compile(rf"\b(?:{'|'.join(sorted(GRAMMAR['ambiguous_names']))})\b(?=('s)?(?: (\w+))?)")
-_PLAIN_NAMES = {3: "Tom", 4: "Mary", 5: "Susan", 6: "Sophie", 7: "Michael"}
-_PLAIN_VERBS = {"VBZ": "receives", "VBD": "took", "VBP": "receive"}
-_LONGEST_MENDED = 30
-
-
-def _disguise(match: re.Match[str]) -> str:
-    """Swap "Will" or "Rose", where it is a name, for a name of the same length that the tagger can't mistake."""
-    before, after = match.string[max(match.start() - 2, 0) : match.start()], match[2] or ""
-    opens = not before.strip() or before[0] in ".!?:" or before[-1] in "\"'"
-    named = not opens or match[1] or after == "and" or finite_tag(after) in ("VBZ", "VBD")
-    dated = after.isdigit() or (match[0] in ("May", "June", "April") and before in ("n ", "f "))
-    return _PLAIN_NAMES[len(match[0])] if named and not dated else match[0]
+_CAPITALISED = r"[A-ZÀ-ÞĀ-Ž]\w+"
+_PARTICLE = "de|del|della|di|da|dos|du|la|las|le|los|van|von|der|den|bin|ibn|al|el"
+_NAME_WITH_PARTICLE = re.compile(rf"\b{_CAPITALISED}(?: (?:{_PARTICLE}))+[ -]{_CAPITALISED}")
+_HYPHENATED = re.compile(r"\b\w+(?:-\w+)+")
 
 
 def _chunks(text: str) -> Iterator[tuple[int, str]]:
@@ -45,59 +41,45 @@ def _chunks(text: str) -> Iterator[tuple[int, str]]:
         start = end
 
 
-def _is_coordinated_verb(token: Token, sentence: Sequence[Token]) -> bool:
-    """Whether a bare plural is really the verb in "kills Ben and flees"."""
-    if token.dep != "conj" or token.tag != "NNS" or sentence[token.i - sentence[0].i - 1].lower != "and":
-        return False
-    first = token.head
-    single = first.tag == "NNP" or (first.tag == "NN" and first.child("det") is not None)
-    return (
-        single
-        and first.dep == "dobj"
-        and first.head.tag == "VBZ"
-        and finite_tag(token.lower) == "VBZ"
-        and token.lemma in GRAMMAR["intransitive"]
-    )
-
-
-def _missed_verb(sentence: Sequence[Token]) -> tuple[Token, str] | None:
-    """Return the word that must be the verb of a sentence but wasn't parsed as one, and its tag."""
-    root = next(token for token in sentence if token.head is token)
-    if len(sentence) > _LONGEST_MENDED:
+def _one_word_tag(span: "Span") -> str | None:
+    """Return the tag of hyphenated words that are a verb ("double-books") or a noun for a character ("ex-wife")."""
+    whole, root = span.text.lower(), span.root
+    if root.dep_ in ("amod", "acomp", "compound", "nmod") or any(token.is_sent_start for token in span[1:]):
         return None
-    only_a_noun = parts_of_speech(root.lower) == {"NOUN"}
-    if (root.is_verb and not only_a_noun) or root.tag == "MD":
-        if last := next((token for token in sentence[2:] if _is_coordinated_verb(token, sentence)), None):
-            return last, "VBZ"
-        odd = root.child("aux")  # as in "Ada plans/aux revenge/verb"
-        return (odd, odd.tag) if odd and odd.tag in ("VBZ", "VBD") and odd.lemma not in GRAMMAR["auxiliaries"] else None
-    if sentence[-1].text not in ".!" and len(sentence) > 5:
-        return None
-    for before, token in pairwise(sentence):
-        follows_noun = (
-            before.is_noun or before.tag in ("PRP", "RB") or before.text.istitle() or bool(noun_traits(before.lower))
-        )
-        if follows_noun and before.tag not in ("DT", "PRP$", "IN") and token.text.islower():
-            tag = finite_tag(token.lower)
-            plural = before.lower.endswith("s") or before.lower in ("i", "we", "you", "they")
-            if tag and (tag != "VBP" or plural):
-                return token, tag
+    if span[-1].tag_.startswith("VB") and root.dep_ in ("ROOT", "conj", "xcomp", "advcl", "relcl", "ccomp"):
+        return span[-1].tag_
+    if any(child.dep_ == "nsubj" for child in root.children):
+        return finite_tag(span[-1].lower_)
+    if noun_traits(lemma(whole, "NNS")) and root.tag_ != "NNP":
+        return "NN" if lemma(whole, "NNS") == whole else "NNS"
     return None
 
 
+def _join_hyphenated(doc: "Doc", text: str) -> None:
+    spans = (doc.char_span(*match.span()) for match in _HYPHENATED.finditer(text))
+    if words := [(span, tag) for span in spans if span and len(span) > 1 and (tag := _one_word_tag(span))]:
+        with doc.retokenize() as retokenizer:
+            for span, tag in words:
+                retokenizer.merge(span, attrs={"TAG": tag})
+
+
 class Parser:
-    """Turns texts into `Parse`s. Without `syntax` it only tags, and every token is its own head."""
+    """Turns texts into `Parse`s. Without `syntax` it only tags, and every token is its own head.
 
-    def __init__(self, name: str = model.DEFAULT_MODEL, syntax: bool = True) -> None:
-        self.nlp = model.load(name, syntax)
-        self.syntax = syntax
+    The `tuned` pipeline is the better on a seed's few sentences, and the worse on text of other kinds. Without it, it
+    is asked only about the short sentences that the other seems to have misread.
+    """
 
-    def parse(self, texts: Iterable[str], names: frozenset[str] = frozenset()) -> Iterator[Parse]:
+    def __init__(self, name: str = model.DEFAULT_MODEL, syntax: bool = True, tuned: bool = False) -> None:
+        self.nlp = model.load(name, syntax, tuned)
+        self.syntax, self.tuned = syntax, tuned
+
+    def parse(self, texts: Iterable[str], names: Mapping[str, Gender] | None = None) -> Iterator[Parse]:
         """Yield each text's parse. `names` are words that are known to be names."""
         batch: list[Parse] = []
         size = 0
         for text in texts:
-            batch.append(Parse(CleanText(text), names))
+            batch.append(Parse(CleanText(text), names or {}))
             size += len(text)
             if size >= _BATCH:
                 yield from self._fill(batch)
@@ -105,29 +87,34 @@ class Parser:
         yield from self._fill(batch)
 
     def _fill(self, parses: list[Parse]) -> list[Parse]:
-        pieces = [
-            (parse, start, chunk)
-            for parse in parses
-            for start, chunk in _chunks(_AMBIGUOUS.sub(_disguise, parse.clean.text))
-        ]
+        pieces = [(parse, start, chunk) for parse in parses for start, chunk in _chunks(parse.clean.text)]
         size = 256 if len(pieces) == len(parses) else 2
         docs = self.nlp.pipe((self._tokenize(*piece) for piece in pieces), batch_size=size)
-        for (parse, start, _), doc in zip(pieces, docs, strict=True):
+        for (parse, start, chunk), doc in zip(pieces, docs, strict=True):
+            if self.syntax and "-" in chunk:
+                _join_hyphenated(doc, chunk)
             self._append(parse, start, doc)
-        if self.syntax:
-            self._mend([sentence for parse in parses for sentence in parse.sentences])
+        if self.syntax and not self.tuned:
+            _parse_again([sentence for parse in parses for sentence in parse.sentences if _is_doubtful(sentence)])
         for parse in parses:
             mark_quotes(parse)
+            repair(parse)
         return parses
 
     def _tokenize(self, parse: Parse, start: int, chunk: str) -> "Doc":
         doc = self.nlp.make_doc(chunk)
+        whole = [span for match in _NAME_WITH_PARTICLE.finditer(chunk) if (span := doc.char_span(*match.span()))]
+        if whole:
+            parse.names = {**{span.text: "unknown" for span in whole}, **parse.names}
+            with doc.retokenize() as retokenizer:
+                for span in whole:
+                    retokenizer.merge(span)
         paragraphs = parse.clean.paragraphs
         for offset in paragraphs[bisect_left(paragraphs, start) : bisect_left(paragraphs, start + len(chunk))]:
             span = doc.char_span(offset - start, offset - start + 1, alignment_mode="expand")
-            if span and not chunk[offset - start].islower():
+            if span and not (chunk[offset - start].islower() and chunk[offset - start - 2] != "."):
                 span[0].is_sent_start = True
-        return doc
+        return add_classes(doc, parse.names) if self.tuned else doc
 
     def _append(self, parse: Parse, start: int, doc: "Doc") -> None:
         text, strings, tokens, sentences = parse.clean.text, doc.vocab.strings, parse.tokens, parse.sentences
@@ -146,29 +133,41 @@ class Parser:
             sentences[-1].append(token)
         _link(tokens[first:], doc)
 
-    def _mend(self, sentences: list[list[Token]]) -> None:
-        """Parse a sentence again with an unmistakable verb in a missed one's place, and keep that analysis."""
-        from spacy.tokens import Doc
 
-        missed = [(sentence, *found) for sentence in sentences if (found := _missed_verb(sentence))]
-        docs = (
-            Doc(
-                self.nlp.vocab,
-                [_PLAIN_VERBS[tag] if token is verb else _stand_in(token) for token in sentence],
-                sent_starts=[token is sentence[0] for token in sentence],
-            )
-            for sentence, verb, tag in missed
-        )
-        for (sentence, verb, _), doc in zip(missed, self.nlp.pipe(docs), strict=True):
-            if doc[verb.i - sentence[0].i].dep_ in ("ROOT", "conj"):
-                for token, again in zip(sentence, doc, strict=True):
-                    token.tag, token.dep, token.children = again.tag_, again.dep_, []
-                    token.lemma = lemma(token.lower, token.tag)
-                _link(sentence, doc)
+def _is_doubtful(sentence: Sequence[Token]) -> bool:
+    """Whether a short sentence has no verb at its root, or has a word that is tagged against the dictionaries."""
+
+    def is_misread(token: Token) -> bool:
+        if token.head is token:
+            return not token.is_verb or "VERB" not in parts_of_speech(token.lower) or token.text.istitle()
+        if token.dep == "conj" and token.tag == "NNS" and not token.children:  # "opens the door and leaves"
+            return token.head.head.tag == "VBZ" == finite_tag(token.lower) and token.head.tag != "NNS"
+        traits = name_traits(token.lower) if token.text.istitle() and token.tag in _NOT_NAMES else None
+        return traits is not None and traits.gender in ("female", "male")
+
+    return len(sentence) <= _SHORT and sentence[-1].text in ".!" and any(map(is_misread, sentence))
 
 
-def _stand_in(token: Token) -> str:
-    return "Mary" if token.text in GRAMMAR["ambiguous_names"] else token.text
+def _parse_again(sentences: Sequence[list[Token]]) -> None:
+    """Take the tuned pipeline's analysis of each sentence in which it finds a subject and a verb."""
+    if not sentences:
+        return
+    from spacy.tokens import Doc
+
+    nlp = model.load(model.DEFAULT_MODEL, True, True)
+
+    def as_doc(sentence: Sequence[Token]) -> "Doc":
+        spaces = [after.offset > token.offset + len(token.text) for token, after in pairwise(sentence)]
+        starts: list[bool | int | None] = [token is sentence[0] for token in sentence]
+        return add_classes(Doc(nlp.vocab, [token.text for token in sentence], [*spaces, False], sent_starts=starts))
+
+    for sentence, doc in zip(sentences, nlp.pipe(map(as_doc, sentences)), strict=True):
+        root = doc[:].root
+        if root.tag_.startswith("VB") and any(child.dep_.startswith("nsubj") for child in root.children):
+            for token, again in zip(sentence, doc, strict=True):
+                token.tag, token.dep, token.children = again.tag_, again.dep_, []
+                token.lemma = lemma(token.lower, token.tag)
+            _link(sentence, doc)
 
 
 def _link(tokens: Sequence[Token], doc: "Doc") -> None:

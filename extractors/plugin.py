@@ -14,6 +14,7 @@ class SvmExtractor(SpacyExtractor):
     """Main verbs and patients from part-of-speech tags alone, after Manshadi et al. (2008). It finds no cast."""
 
     syntax = False
+    version = 2
 
     def story(self, parse: "Parse") -> Story:
         from storyplanner.extractors.svm import read_story

@@ -15,6 +15,7 @@ from storyplanner.extractors.lexicon import NOUNS, noun_traits
 from storyplanner.extractors.mentions import Name, governor
 from storyplanner.extractors.syntax import subjects
 from storyplanner.extractors.tokens import Parse, Token
+from storyplanner.extractors.words import GRAMMAR
 from storyplanner.planner import Gender
 
 THIRD_PERSON: dict[str, Gender | None] = {  # None is plural
@@ -47,6 +48,20 @@ def gender_hint(parse: Parse, name: Name, names: dict[int, Name]) -> Gender | No
         if token.i in names or token.quote != head.quote or (token.is_noun and noun_traits(token.lemma)):
             break
     return None
+
+
+def coarguments(pronoun: Token) -> list[Token]:
+    """Return the subject of an object pronoun's verb, whom it can't mean: not Tom, in "Tom talks to him"."""
+    if pronoun.lower.endswith(("self", "selves")) or pronoun.dep not in ("dobj", "dative", "pobj"):
+        return []
+    verb = pronoun.head
+    if pronoun.dep == "pobj":
+        verb = verb.head.head if verb.head.dep in ("acomp", "dobj", "advmod", "prt") else verb.head
+        carried = pronoun.head.lower == "with" and verb.child("dobj") is not None  # "took it with him"
+        if carried or pronoun.head.lower in GRAMMAR["beside"]:
+            return []
+        verb = verb.head.head if verb.dep == "pobj" else verb
+    return subjects(verb).tokens if verb.is_verb else []
 
 
 def candidates(pronoun: Token, recent: Iterable[Entity]) -> list[Entity]:

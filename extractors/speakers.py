@@ -88,7 +88,9 @@ def turns(parse: Parse, known: dict[int, Entity]) -> list[Turn]:
         ends = sum(token.text in ".!?" for token in gap)
         same_paragraph = not gap or bisect_right(paragraphs, gap[0].offset) == bisect_right(paragraphs, gap[-1].offset)
         turn = _reported(parse, quote, known)
-        if turn is None:
+        if turn is None and len(gap) == 1 and last.speaker:  # one speech, reopened at a new paragraph
+            turn = Turn(last.speaker, last.listener)
+        elif turn is None:
             reports = any(token.lemma in GRAMMAR["speech"] for token in gap[:_NEAR])
             if len(gap) > 2 and same_paragraph and last.speaker and ((reports and ends < 2) or paragraphs):
                 turn = Turn(last.speaker)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from msgspec import Struct
 
 from storyplanner.extractors.cleaning import CleanText
+from storyplanner.planner import Gender
 
 
 class Token(Struct, eq=False):
@@ -63,11 +64,12 @@ class Parse:
     """One text's tokens. `quotes` holds the token range of each quotation."""
 
     clean: CleanText
-    names: frozenset[str] = frozenset()  # words that were known to be names beforehand
+    names: Mapping[str, Gender] = field(default_factory=dict)  # words that were known to be names beforehand
     tokens: list[Token] = field(default_factory=list)
     sentences: list[list[Token]] = field(default_factory=list)
     quotes: list[range] = field(default_factory=list)
 
     def span(self, first: Token, last: Token) -> tuple[int, int]:
         """Return where a run of tokens starts and ends in the text as it was given."""
-        return self.clean.source(first.offset), self.clean.source(last.offset + len(last.text) - 1) + 1
+        end = self.clean.source(last.offset + len(last.text) - 1) + 1
+        return self.clean.source(first.offset), min(end, len(self.clean.original))

@@ -1,5 +1,6 @@
 """Word lists and lemmas."""
 
+import re
 from functools import lru_cache
 
 import lemminflect
@@ -10,6 +11,7 @@ GRAMMAR = word_lists("storyplanner.extractors", "grammar")
 
 _PARTS = {"VB": "VERB", "NN": "NOUN", "JJ": "ADJ"}
 _UNINFLECTED = ("VB", "VBP", "NN", "NNP", "NNPS", "JJ")
+_HYPHENATED = re.compile(r"(?=.*-)((?:\w+-)*?)(\w+)(-in-law)?")  # what comes before the inflected word, and after
 _CLIPPED = {"'m": "be", "'re": "be", "'ve": "have", "'ll": "will", "'d": "would", "wo": "will", "ca": "can"}
 _CLIPPED |= {"sha": "shall", "hath": "have", "hast": "have", "doth": "do", "dost": "do", "gon": "go", "born": "bear"}
 
@@ -18,6 +20,8 @@ _CLIPPED |= {"sha": "shall", "hath": "have", "hast": "have", "doth": "do", "dost
 def lemma(lower: str, tag: str) -> str:
     """Return the lemma of a lower-case word with a Penn Treebank tag."""
     part = _PARTS.get(tag[:2])
+    if part in ("VERB", "NOUN") and tag != "NNP" and (hyphenated := _HYPHENATED.fullmatch(lower)):
+        return f"{hyphenated[1]}{lemma(hyphenated[2], tag)}{hyphenated[3] or ''}"
     if (part == "VERB" or tag == "MD") and lower in _CLIPPED:
         return _CLIPPED[lower]
     if part is None or (tag in _UNINFLECTED and part != "VERB") or len(lower) > 40:

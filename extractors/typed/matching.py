@@ -1,8 +1,14 @@
 """Tells which of a text's characters the story has already, and numbers the others after them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
+from itertools import groupby
 
-from storyplanner.planner import Argument, Event, Member
+from storyplanner.extractors.typed.numbering import Parts
+from storyplanner.planner import Event, Member, Tie
+
+
+def _is_pronoun(member: Member) -> bool:
+    return member.person == 3 and not member.named and not member.noun
 
 
 def _is_same(new: Member, old: Member, owner: int | None) -> bool:
@@ -12,43 +18,53 @@ def _is_same(new: Member, old: Member, owner: int | None) -> bool:
         words, others = set(new.name.lower().split()), set(old.name.lower().split())
         return words <= others or (old.named and others <= words)
     if new.noun:
-        return new.noun == old.noun and new.plural == old.plural and (owner is None or old.owner in (owner, None))
+        alike = new.noun == old.noun and (owner is None or old.owner in (owner, None))
+        tied = Tie(new.noun, owner) in old.ties if owner is not None else False
+        return new.plural == old.plural and (alike or tied)
     return old.animate and new.plural == old.plural and old.gender in (new.gender, "unknown")
 
 
-def match(found: Sequence[Member], cast: Sequence[Member], before: Sequence[Event]) -> dict[int, int]:
-    """Return the story's id for each of a text's own members. Of several who fit, the latest to take part is meant."""
-    latest = [cast[entity] for event in reversed(before) for entity in event.entities()]
+def _together(cast: Sequence[Member], before: Sequence[Event], taken: Collection[int]) -> list[int]:
+    """Return the last two or more characters who shared a sentence: whom "they" means, if no one is plural."""
+    for _, events in groupby(reversed(before), lambda event: (event.verb, event.sentence)):
+        ids = dict.fromkeys(id for event in reversed(list(events)) for id in event.entities())
+        people = [id for id in ids if cast[id].animate and id not in taken]
+        if len(people) > 1 or any(cast[id].plural for id in people):
+            return [id for id in people if cast[id].plural][:1] or people
+    return []
+
+
+def _by_what_is_owned(
+    found: Sequence[Member], members: Sequence[Member], cast: Sequence[Member]
+) -> dict[int, list[int]]:
+    """Return who is meant by both words of "her mother", if the story has a mother of someone who could be "her"."""
+    parts: dict[int, list[int]] = {}
+    for new in found:
+        if new.owner is not None and not new.named and _is_pronoun(pronoun := found[new.owner]):
+            for old, owner in ((old, cast[old.owner]) for old in members if old.owner is not None):
+                if _is_same(new, old, owner.id) and (pronoun.plural or _is_same(pronoun, owner, None)):
+                    parts = {new.id: [old.id], pronoun.id: [owner.id]} | parts
+    return parts
+
+
+def match(found: Sequence[Member], cast: Sequence[Member], before: Sequence[Event]) -> Parts:
+    """Return the story's ids for each of a text's own members. Of several who fit, the latest to take part is meant."""
+    members = [*(cast[entity] for event in reversed(before) for entity in event.entities()), *cast]
     by_name = {member.name: member.id for member in cast if member.named}
-    ids = {member.id: by_name[member.name] for member in found if member.name in by_name}
-    for member in sorted(found, key=lambda member: not member.named):
-        owner = None if member.owner is None else ids.get(member.owner, len(cast))
-        free = (old for old in (*latest, *cast) if old.id not in ids.values())
-        if member.id not in ids and (same := next((old for old in free if _is_same(member, old, owner)), None)):
-            ids[member.id] = same.id
-    newcomers = [member.id for member in found if member.id not in ids]
-    return ids | {own: id for id, own in enumerate(newcomers, len(cast))}
-
-
-def renumbered_member(member: Member, ids: Mapping[int, int]) -> Member:
-    return member.replace(
-        id=ids[member.id],
-        owner=None if member.owner is None else ids[member.owner],
-        ties=tuple(tie.replace(other=ids[tie.other]) for tie in member.ties),
-    )
-
-
-def renumbered_event(event: Event, ids: Mapping[int, int], cast: Sequence[Member]) -> Event:
-    def moved(argument: Argument) -> Argument:
-        if argument.possessor is not None:
-            argument = argument.replace(possessor=ids[argument.possessor])
-        if argument.entity is None:
-            return argument
-        member = cast[ids[argument.entity]]
-        return argument.replace(word=member.name, entity=member.id, plural=member.plural)
-
-    return event.replace(
-        subject=event.subject and moved(event.subject),
-        object=event.object and moved(event.object),
-        obliques=tuple(oblique.replace(argument=moved(oblique.argument)) for oblique in event.obliques),
-    )
+    parts = {member.id: [by_name[member.name]] for member in found if member.named and member.name in by_name}
+    parts |= _by_what_is_owned(found, members, cast)
+    owners = {member.owner for member in found}
+    for member in sorted(found, key=lambda m: (not m.named, _is_pronoun(m) and m.id not in owners)):
+        if member.id in parts:
+            continue
+        taken = {id for ids in parts.values() for id in ids}
+        owner = None if member.owner is None else parts.get(member.owner, [len(cast)])[0]
+        fitting = [old for old in members if old.id not in taken and _is_same(member, old, owner)]
+        if _is_pronoun(member):
+            fitting.sort(key=lambda old: old.gender != member.gender)
+        if member.name == "they" and (several := _together(cast, before, taken)):
+            parts[member.id] = several
+        elif fitting:
+            parts[member.id] = [fitting[0].id]
+    newcomers = [member.id for member in found if member.id not in parts]
+    return parts | {own: [id] for id, own in enumerate(newcomers, len(cast))}

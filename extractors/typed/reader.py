@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from storyplanner.extractors.extractor import storable
 from storyplanner.extractors.language import looks_foreign
-from storyplanner.extractors.typed.matching import match, renumbered_event, renumbered_member
+from storyplanner.extractors.typed.matching import match
+from storyplanner.extractors.typed.numbering import renumbered
 from storyplanner.extractors.typed.written import explicit_events
-from storyplanner.planner import Event, Member, Passage, Registry, StoryplannerError, Token
+from storyplanner.planner import Event, Member, Passage, Registry, StoryplannerError
 
 if TYPE_CHECKING:
     from storyplanner.extractors.typed.prose import ProseReader
@@ -60,17 +61,4 @@ class TypedReader:
         prose = parsed()
         for text, story in every:
             alone = next(prose) if story is None else Passage(" ".join(text.split()), (), story.events, story.cast)
-            yield _among(alone, cast, before) if cast else alone
-
-
-def _among(passage: Passage, cast: Sequence[Member], before: Sequence[Event]) -> Passage:
-    """Return a passage that was read alone with the ids of a story's cast."""
-    ids = match(passage.cast, cast, before)
-    members = [renumbered_member(member, ids) for member in passage.cast]
-    newcomers = tuple(member for member in members if member.id >= len(cast))
-    events = tuple(renumbered_event(event, ids, (*cast, *newcomers)) for event in passage.events)
-
-    def moved(token: Token) -> Token:
-        return token if token.entity is None else token.replace(entity=ids[token.entity])
-
-    return Passage(passage.text, tuple(map(moved, passage.tokens)), events, newcomers)
+            yield renumbered(alone, match(alone.cast, cast, before), cast) if cast else alone

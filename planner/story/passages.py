@@ -28,6 +28,7 @@ class Passage(Record, frozen=True):
     tokens: tuple[Token, ...] = ()  # none, if the text was in the event notation
     events: tuple[Event, ...] = ()
     cast: tuple[Member, ...] = ()  # those who enter with it
+    changed: tuple[Member, ...] = ()  # those of the given cast whose age, death or ties it tells, as they are now
 
     def children(self, index: int) -> list[int]:
         """Return the indices of the tokens that depend on one."""

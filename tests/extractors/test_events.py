@@ -123,3 +123,42 @@ def test_a_text_longer_than_a_chunk_keeps_its_offsets(read):
     story = read(text)
     assert len(story.events) == 3000
     assert {text[m.start : m.end] for m in story.cast[0].mentions} == {"Ada", "She"}
+
+
+LIST = ["rob(Ada, bank)", "call(Tom, police)"]
+BOOK = """The Project Gutenberg eBook of Ada\n\nYou may copy it or give it away.\n
+*** START OF THE PROJECT GUTENBERG EBOOK ADA ***\n\nProduced by Ann Lee\n\nAda robbed a bank.\n
+*** END OF THE PROJECT GUTENBERG EBOOK ADA ***\n\nThe Foundation owns the trademark."""
+
+
+@pytest.mark.parametrize(
+    ("text", "events"),
+    [
+        *[
+            (f'"Who took the ring?" {verb} Ada.', ["quoted: take(who, ring)", f"{lemma}(Ada, ...)"])
+            for verb, lemma in [("asked", "ask"), ("sighed", "sigh"), ("begged", "beg"), ("shouted", "shout")]
+        ],
+        (
+            'Ben waited. Ada said, "I robbed the bank.\n\n"I burned the car."',
+            ["wait(Ben)", "say(Ada, ...)", "quoted: rob(Ada, bank)", "quoted: burn(Ada, car)"],
+        ),
+        ("Ben left. He'd stolen the ring.", ["leave(Ben)", "steal(Ben, ring)"]),
+        ("Ada had a ring. She's sold it.", ["have(Ada, ring)", "sell(Ada, ring)"]),
+        ("- Ada robs a bank\n- Tom calls the police", LIST),
+        ("1. Ada robs a bank\r\n2) Tom calls the police\r\n", LIST),
+        ("* Ada robs\n  a bank\n* Tom calls the police.", LIST),
+        ("Ada robs a bank\nTom calls the police\n", LIST),
+        ("Ada meets\nTom in the park.", ["meet(Ada, Tom, in park)"]),
+        ("Tom mur-\ndered the duke.", ["murder(Tom, duke)"]),
+        ("THE KING BANISHED HIS SON.", ["banish(king, son)"]),
+        ("Ada left. TOM CALLED THE POLICE!", ["leave(Ada)", "call(Tom, police)"]),
+        (BOOK, ["rob(Ada, bank)"]),
+    ],
+)
+def test_manuscripts(read, text, events):
+    assert shown(read(text)) == events
+
+
+def test_a_books_licence_has_no_cast(read):
+    story = read(BOOK)
+    assert [BOOK[m.start : m.end] for member in story.cast for m in member.mentions] == ["Ada"]

@@ -50,7 +50,7 @@ def test_each_clean_letter_maps_back_to_itself(text):
     clean = CleanText(text)
     for offset, character in enumerate(clean.text):
         if character.isascii() and character.isalnum():
-            assert text[clean.source(offset)] == character or not text[clean.source(offset)].isascii()
+            assert text[clean.source(offset)].lower() == character.lower() or not text[clean.source(offset)].isascii()
 
 
 @given(text=texts)
