@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from storyplanner.briefs import File, read_block_list, read_rules, revised, several
+from storyplanner.extractors.typed.cast import with_cast
 from storyplanner.extractors.typed.reader import TypedReader, check_text
 from storyplanner.packs import open_pack, pack_name
 from storyplanner.planner import (
@@ -144,7 +145,7 @@ class Planner:
         """Add the writer's own words as a step after a node, and return it. No rule is applied to them."""
         text = check_text(text, "step")
         passage = next(self.reader.read([text], graph.cast(node), graph.events(node)))
-        step = Step(text, passage.events, passage.cast, typed=True)
+        step = Step(text, passage.events, passage.cast, typed=True, changed=passage.changed)
         return graph.add_step(node, step, self.growth(graph).score(graph, node, step))
 
     def support(self, graph: PlotGraph, node: int) -> tuple[int, Event] | None:
@@ -161,6 +162,7 @@ class Planner:
             block_list=brief.block_list if own.block_list is None else own.block_list,
         )
         self._check(brief)
+        graph.upgrade(self.reader)
         fallbacks = [proposer.fallback for proposer in self.proposers if self.pack.holds_proposer(proposer.fallback)]
         return Growth(
             proposers=[self.proposers, self._proposers(fallbacks)],
@@ -211,6 +213,7 @@ def _checked(seed: str | Story) -> str | Story | StoryplannerError:
 def _opening(text: str, passage: Passage, brief: Brief) -> PlotGraph:
     if not passage.events and not any(token.text.isalpha() for token in passage.tokens):
         raise StoryplannerError(f'The seed {text[:60]!r} has no words. Write a sentence such as "Ada robbed a bank."')
+    passage = with_cast(passage, brief.cast)
     step = Step(text, passage.events, passage.cast, typed=True)
     check_tree([(None, step)], "The seed")
     return PlotGraph(step, brief, passage_tense(passage))

@@ -142,14 +142,11 @@ def command(
 
 
 def _understood(graph: "PlotGraph") -> str:
-    from storyplanner.planner import show_story
+    from storyplanner.extractors.typed.summary import summary
 
     seed = graph.step(0)
-    more = f", of which these are the last {_EVENTS_SHOWN}" if len(seed.events) > _EVENTS_SHOWN else ""
-    count = f"{len(seed.events)} event{'s' * (len(seed.events) > 1)}"
-    return (
-        f"The seed has {count} in the {graph.tense} tense{more}.\n{show_story(seed.cast, seed.events[-_EVENTS_SHOWN:])}"
-    )
+    shown = f" These are its last {_EVENTS_SHOWN} events." if len(seed.events) > _EVENTS_SHOWN else ""
+    return f"The seed is in the {graph.tense} tense.{shown}\n{summary(seed.cast, seed.events[-_EVENTS_SHOWN:])}"
 
 
 def _seeds(file: Path) -> list["Document"]:

@@ -8,11 +8,13 @@ import msgspec
 from msgspec import Struct
 
 from storyplanner.briefs import revised
-from storyplanner.planner import Pack, PlotGraph, StoryplannerError, places, show_event, show_member, spec_name, unknown
+from storyplanner.extractors.typed.summary import summary
+from storyplanner.planner import Pack, PlotGraph, StoryplannerError, places, show_event, spec_name, unknown
 from storyplanner.planning import Planner
 
 MAX_NODES = 3000
 MAX_LENGTH = 40
+_EVENTS_SHOWN = 20
 
 
 class Start(Struct, forbid_unknown_fields=True):
@@ -154,5 +156,5 @@ def _view(graph: PlotGraph, node: int, end: int) -> dict[str, Any]:
         "node": node,
         "end": end,
         "notes": graph.notes,
-        "understood": [*map(show_member, seed.cast[:20]), *map(show_event, seed.events[-20:])],
+        "understood": summary(seed.cast, seed.events[-_EVENTS_SHOWN:]).splitlines(),
     }

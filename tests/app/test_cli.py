@@ -31,7 +31,7 @@ def test_help_and_plugins_import_nothing_heavy(arguments, tmp_path):
 def test_generate_as_json(cli):
     run = cli("generate", "Ada robbed a bank.", "--scorer", "ppmi", "--plots", 2, "--length", 3, "--format", "json")
     result = json.loads(run.stdout)
-    assert "rob(Ada, bank)" in run.stderr and result["seed"]["cast"][0]["mentions"] == [{"start": 0, "end": 3}]
+    assert "robbed a bank" in run.stderr and result["seed"]["cast"][0]["mentions"] == [{"start": 0, "end": 3}]
     assert [len(plot["steps"]) for plot in result["plots"]] == [3, 3]
     step = result["plots"][0]["steps"][0]
     assert set(step["scores"]) == {"ppmi"} and {"verb", "negated", "subject", "object", "obliques", "sentence"} <= set(
@@ -192,3 +192,13 @@ def test_a_clone_with_windows_line_ends_has_whole_packs(tmp_path):
         pack = storyplanner.open_pack(tmp_path / folder)
         assert pack["blend"].weights and pack.predicate_grs
     assert b"\r" not in (tmp_path / ".ci" / "run").read_bytes()
+
+
+def test_the_cast_can_be_stated_and_is_saved(cli, tmp_path):
+    run = cli(
+        "generate", "Ines met Tomas.", "--cast", "Ines: woman, 34, Tomas's sister", "--format", "graph", "-o", "g.json"
+    )
+    graph = storyplanner.PlotGraph.load(tmp_path / "g.json")
+    ines = graph.step(0).cast[0]
+    assert (ines.gender, ines.age, ines.noun, ines.owner) == ("female", 34, "sister", 1) and "aged 34" in run.stderr
+    assert graph.brief.cast == ("Ines: woman, 34, Tomas's sister",)
