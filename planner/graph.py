@@ -10,6 +10,7 @@ import msgspec
 import networkx as nx
 from msgspec import Struct
 
+from storyplanner.planner.contracts.reader import Reader
 from storyplanner.planner.contracts.registry import Registry
 from storyplanner.planner.errors import StoryplannerError
 from storyplanner.planner.files import decode_versioned, replacing
@@ -17,7 +18,7 @@ from storyplanner.planner.story.brief import Brief
 from storyplanner.planner.story.records import Event, Member, Tense
 from storyplanner.planner.story.steps import Step, cast_after
 
-VERSION = 2  # version 1 lacks fields that have defaults, and reads as it is
+VERSION = 2
 ROOT = 0
 MAX_PLOTS = 100
 
@@ -50,6 +51,7 @@ class PlotGraph(nx.DiGraph):  # type: ignore[misc]
         super().__init__()
         self.brief = brief or Brief()
         self.tense = tense
+        self.version = VERSION  # until `upgrade`, that of the file that it was read from
         self.plots: list[int] = []
         self.notes: list[str] = []  # what the writer should know of how the graph was made; not saved
         if seed is not None:
@@ -58,7 +60,8 @@ class PlotGraph(nx.DiGraph):  # type: ignore[misc]
     def copy(self, as_view: bool = False) -> "PlotGraph":
         """Return a graph with the same steps, brief, tense and plots, which can be changed apart from this one."""
         other: PlotGraph = super().copy(as_view)
-        other.brief, other.tense, other.plots, other.notes = self.brief, self.tense, [*self.plots], [*self.notes]
+        other.brief, other.tense, other.version = self.brief, self.tense, self.version
+        other.plots, other.notes = [*self.plots], [*self.notes]
         return other
 
     def note(self, message: str) -> None:
@@ -123,7 +126,8 @@ class PlotGraph(nx.DiGraph):  # type: ignore[misc]
     def to_json(self) -> str:
         """Return the whole graph as versioned JSON, which needs no pack to be read."""
         nodes = [_Node(self.step(n), self.parent(n), self.scores(n), self.score(n)) for n in range(len(self))]
-        return msgspec.json.encode(_Saved(brief=self.brief, tense=self.tense, plots=self.plots, nodes=nodes)).decode()
+        saved = _Saved(version=self.version, brief=self.brief, tense=self.tense, plots=self.plots, nodes=nodes)
+        return msgspec.json.encode(saved).decode()
 
     @classmethod
     def from_json(cls, data: str | bytes, source: object = "The file") -> "PlotGraph":
@@ -135,8 +139,17 @@ class PlotGraph(nx.DiGraph):  # type: ignore[misc]
         graph = cls(saved.nodes[ROOT].step, saved.brief, saved.tense)
         for node in saved.nodes[1:]:
             graph.add_step(node.parent or ROOT, node.step, node.scores, node.score)
-        graph.plots = saved.plots
+        graph.plots, graph.version = saved.plots, saved.version
         return graph
+
+    def upgrade(self, reader: Reader) -> None:
+        """Make a graph of format 1 safe to plan on. It doesn't say who is a minor, so typed steps are read again."""
+        for node in (node for node in self if self.version < VERSION and self.step(node).typed):
+            step, cast = self.step(node), self.cast(node)
+            minors = {member.id: member for member in next(reader.read([step.text], cast)).changed if member.minor}
+            entering = tuple(minors.pop(member.id, member) for member in step.cast)
+            self.nodes[node]["step"] = step.replace(cast=entering, changed=tuple(minors.values()))
+        self.version = VERSION
 
     def save(self, file: str | PathLike[str]) -> None:
         with replacing(Path(file)) as partial:

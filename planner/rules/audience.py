@@ -33,7 +33,7 @@ def _listed(name: str) -> WordList:
 def is_minor(member: Member) -> bool:
     """Whether a character is a child or a teenager. A stated age outweighs a noun: "a girl of thirty"."""
     if member.age is not None:
-        return member.age < ADULT_AGE
+        return member.minor or member.age < ADULT_AGE
     return member.minor or member.noun in LISTS["children"]
 
 

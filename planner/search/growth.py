@@ -11,6 +11,7 @@ from storyplanner.planner.contracts.reader import Reader
 from storyplanner.planner.errors import StoryplannerError
 from storyplanner.planner.graph import PlotGraph
 from storyplanner.planner.language.verbs import nearest_verbs
+from storyplanner.planner.rules.audience import is_minor
 from storyplanner.planner.rules.book import RuleBook
 from storyplanner.planner.rules.constraints import Constraints
 from storyplanner.planner.rules.words import WordList
@@ -126,7 +127,8 @@ class Growth:
         position = len(steps) - 1
         wishes = Wishes(self.reader, graph.cast(keep[-1] if keep else node), state.events, graph.tense)
         targets = wishes.targets(brief, steps[1:], [_kept(graph, kept) for kept in keep], position, position + length)
-        state = self.rules.enter(state, Step(cast=tuple(wishes.cast[len(state.cast) :])))
+        known, guests = wishes.cast[: len(state.cast)], wishes.cast[len(state.cast) :]
+        state = self.rules.enter(state, Step(cast=tuple(guests), changed=tuple(filter(is_minor, known))))
         constraints = Constraints(self.rules, brief.audience, self.blocked, list(map(wishes.unwanted, brief.avoid)))
         goals = Goals(targets, position + length, constraints)
         goals.check(state, position)

@@ -9,6 +9,7 @@ from storyplanner.planner.errors import StoryplannerError
 from storyplanner.planner.language.inflection import WORDS, base_form, capitalised, finite, lemmas
 from storyplanner.planner.language.references import References
 from storyplanner.planner.language.tenses import in_tense
+from storyplanner.planner.rules.audience import is_minor
 from storyplanner.planner.rules.constraints import Unwanted
 from storyplanner.planner.rules.words import WordList
 from storyplanner.planner.search.goals import meets
@@ -84,6 +85,8 @@ class Wishes:
         if len(words) == 1:
             raise StoryplannerError(f'{text!r} is no verb. Give a verb, or a sentence such as "Ada marries Ben".')
         passage = next(self.reader.read([self._with_subject(text)], self.cast, self.events))
+        for member in filter(is_minor, passage.changed):  # whoever is a child in the end is one now
+            self.cast[member.id] = self.cast[member.id].replace(age=member.age, minor=True)
         self.cast += passage.cast
         if passage.tokens:
             if not any(token.tag.startswith("VB") for token in passage.tokens):
