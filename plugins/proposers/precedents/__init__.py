@@ -6,11 +6,15 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from storyplanner.planner import Proposal, Proposer, Register, Situation, StoryplannerError, Training, hookimpl
+from storyplanner.planner import Options, Proposal, Proposer, Register, Situation, StoryplannerError, Training, hookimpl
 
 if TYPE_CHECKING:
     from storyplanner.plugins.proposers.precedents.library import Library
     from storyplanner.plugins.proposers.precedents.outlines import Outline
+
+
+class PrecedentsOptions(Options, frozen=True):
+    genre: str = ""  # in training, keep only the outlines of this genre
 
 
 class Precedents(Proposer):
@@ -19,6 +23,7 @@ class Precedents(Proposer):
     adapts = True
     keeps_text = True
     fallback = "frames"
+    options = PrecedentsOptions()
     library: "Library"
 
     @property
@@ -46,7 +51,7 @@ class Precedents(Proposer):
 
         for id, text in texts:
             if is_outline_file(text):
-                yield from read_outlines(id, text)
+                yield from (each for each in read_outlines(id, text) if self.options.genre in ("", each.genre))
             else:
                 yield from outlines_of(id, next(self.reader.read([text])))
 

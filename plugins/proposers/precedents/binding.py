@@ -14,6 +14,7 @@ from storyplanner.plugins.proposers.precedents.syntax import WORDS
 
 # What speaks for giving a part to someone or something. Likeness is the cosine of the two nouns.
 _SAME_ROLE, _SAME_VERB, _LIKENESS, _PROTAGONIST = 1.0, 0.3, 2.5, 1.5
+_IN_THE_PHRASE = 1.0  # a part that is marked inside the outline's phrase goes to something inside the story's
 _SYNONYM = 0.7  # the likeness at which one noun can stand for another that isn't marked
 _OF_A_KIND = 0.3  # the likeness that a thing needs to take a marked part in another role
 
@@ -52,7 +53,9 @@ class Binder:
         self.referents, self.state, self.protagonist, self.library = referents, state, protagonist, library
         self.vectors = library.word_vectors([referent.noun for referent in referents])
 
-    def bind(self, tags: Tags, precedent: Precedent, opening: Opening) -> tuple[Binding, dict[int, float]]:
+    def bind(
+        self, tags: Tags, precedent: Precedent, opening: Opening, phrase: Phrase | None = None
+    ) -> tuple[Binding, dict[int, float]]:
         """Return the best binding, and the likeness of each bound noun to those that the part has in its openings."""
         merits = []
         for number, fillers in opening.fillers.items():
@@ -63,9 +66,11 @@ class Binder:
                 if self._can_play(referent, precedent.parts[number], tags, likeness, same_role):
                     merit = _LIKENESS * likeness + (_SAME_ROLE if same_role else 0)
                     merit += _SAME_VERB if any(filler.verb == referent.verb for filler in fillers) else 0
+                    is_in_phrase = any(filler.in_phrase for filler in fillers)
+                    merit += _IN_THE_PHRASE if is_in_phrase and phrase and referent.noun in phrase.words else 0
                     merit += _PROTAGONIST if number == KIM and self._is_protagonist(referent) else 0
                     merits.append((-merit, number, index, likeness))
-        binding, taken, alike = Binding({}, {}), set(), {}
+        binding, taken, alike = Binding({}, {}, phrase), set(), {}
         for _, number, index, likeness in sorted(merits):
             if number not in alike and index not in taken:
                 referent, alike[number] = self.referents[index], likeness
@@ -77,6 +82,31 @@ class Binder:
         if KIM not in alike and self.protagonist is not None and self.protagonist.id not in binding.people.values():
             binding.people[KIM] = self.protagonist.id
         return binding, alike
+
+    def with_extras(
+        self, binding: Binding, precedent: Precedent, uses: Sequence[int], guests: Sequence[Member]
+    ) -> Binding:
+        """Return a binding in which people with no part take one that the outline would have brought in a stranger for.
+
+        `uses` counts the steps that mention each part. A guest with a bare name, whom a goal needs, can be anyone.
+        """
+        people, parts = dict(binding.people), precedent.parts
+        own = [self.state.cast[referent.entity] for referent in self.referents if referent.entity is not None]
+        for member in (*guests, *own):
+            if member.id in people.values() or not self.state.can_act(member):
+                continue
+            free = [n for n, part in enumerate(parts) if uses[n] and n not in people and _could_be(part, member)]
+            nouns = [parts[number].noun for number in free]
+            likenesses = self.library.word_vectors(nouns) @ self.library.word_vectors([member.noun])[0]
+            is_anyone = member in guests and not member.noun
+            fitting = [
+                number
+                for number, noun, likeness in zip(free, nouns, likenesses.tolist(), strict=True)
+                if is_anyone or noun in NAMES or noun in WORDS["anyone"] or (member.noun and likeness >= _SYNONYM)
+            ]
+            if fitting:
+                people[max(fitting, key=uses.__getitem__)] = member.id
+        return binding.replace(people=people)
 
     def suits(self, binding: Binding, tags: Tags, precedent: Precedent) -> bool:
         """Whether a precedent's needs are met, and it puts no minor and no relative in a romance."""
@@ -117,30 +147,6 @@ class Binder:
 
 def _is_adult(member: Member) -> bool:
     return member.age is not None and not is_minor(member)
-
-
-def with_extras(
-    binding: Binding, precedent: Precedent, extras: Sequence[Member], uses: Sequence[int], library: Library
-) -> Binding:
-    """Return a binding in which people who have no part take one that the outline would have brought in a stranger for.
-
-    `uses` counts the steps that mention each part.
-    """
-    people = dict(binding.people)
-    for member in (member for member in extras if member.id not in people.values()):
-        open_parts = [
-            n for n, part in enumerate(precedent.parts) if uses[n] and n not in people and _could_be(part, member)
-        ]
-        nouns = [precedent.parts[number].noun for number in open_parts]
-        likenesses = library.word_vectors(nouns) @ library.word_vectors([member.noun])[0]
-        fitting = [
-            number
-            for number, noun, likeness in zip(open_parts, nouns, likenesses.tolist(), strict=True)
-            if not member.noun or noun in NAMES or noun in WORDS["anyone"] or likeness >= _SYNONYM
-        ]
-        if fitting:
-            people[max(fitting, key=uses.__getitem__)] = member.id
-    return binding.replace(people=people)
 
 
 def _could_be(part: Part, member: Member) -> bool:

@@ -86,7 +86,7 @@ def _compiled(outline: Outline, openings: list[Passage], steps: list[Passage]) -
         audience=outline.audience,
         needs=outline.needs,
         length=len(lines),
-        openings=len(cues),
+        opening_verbs=tuple(cue.verb for cue in cues),
         phrase=kind,
         is_romantic=romantic,
         verbs=tuple(line.events[0].verb for line in lines),

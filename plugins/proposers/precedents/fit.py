@@ -1,5 +1,7 @@
 """How likely a bound precedent is to make a sound plot, as log odds."""
 
+import tomllib
+from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +13,7 @@ class Features(NamedTuple):
     nearest: float  # the cosine of the story with the nearest opening
     nearest_bare: float  # the same for its last sentence, with the protagonist a bare name
     mean: float  # over all the openings
-    body: float  # with the precedent's steps
+    ending: float  # with the precedent's last steps
     verb: float  # of the two main verbs
     other_mood: float  # one is of a wish and the other of a deed
     other_polarity: float
@@ -28,17 +30,18 @@ class Features(NamedTuple):
     other_kind: float  # an animal plays a person, or the reverse
     other_age: float  # someone with a trade plays a child
     other_trade: float
+    other_roles: float  # a subject plays an object's part, or the like
     has_phrase: float
     phrase_uses: float
     phrase_likeness: float
 
 
 # Fitted on blind labels of development plots: see docs/results.md.
-BIAS = -7.0
-WEIGHTS = Features(
-    2, 2, 3, 1.5, 1.5, -0.6, -1, 3, -0.5, -1, -1, -1, -0.7, 0.5, -0.8, -0.4, -0.5, -2, -1, -1, -0.5, 0.8, 1
-)
+_WEIGHTS = tomllib.loads((files(__package__) / "data" / "weights.toml").read_text(encoding="utf-8"))
+_VECTORS = {kind: np.array([weights.get(name, 0) for name in Features._fields]) for kind, weights in _WEIGHTS.items()}
 
 
-def fit_of(features: Features) -> float:
-    return BIAS + float(np.dot(WEIGHTS, features))
+def fit_of(features: Features, is_open: bool) -> float:
+    """An open precedent is weighed apart from one on a topic, since likeness of topic says less about it."""
+    kind = "open" if is_open else "topical"
+    return float(_WEIGHTS[kind]["bias"] + _VECTORS[kind] @ features)

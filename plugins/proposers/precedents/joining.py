@@ -24,7 +24,7 @@ def joins(matcher: Matcher, verb: str, wanted: NDArray[np.bool_]) -> Iterator[Ma
         (n, line) for n, line in library.steps_by_verb.get(verb, ()) if wanted[n] and line + 1 < library.tags[n].length
     ]
     steps = [(number, line) for number, line in steps if not library.tags[number].phrase]
-    stories = (matcher.nearness + library.bodies @ matcher.views[0]) / 2
+    stories = matcher.nearness
     steps = sorted(steps, key=lambda step: -stories[step[0]])[:_COMPARED]
     precedents = [library.precedent(number) for number, _ in steps]
     texts = [

@@ -15,7 +15,6 @@ from torch import Tensor, nn
 from storyplanner.planner import track
 from storyplanner.plugins.proposers.precedents.compiling import unmarked
 from storyplanner.plugins.proposers.precedents.encoder import LAYERS, LONGEST, SIZE, Encoder
-from storyplanner.plugins.proposers.precedents.library import body_text
 from storyplanner.plugins.proposers.precedents.outlines import Outline
 
 START = "sentence-transformers/all-MiniLM-L6-v2"
@@ -24,6 +23,7 @@ _COMMONEST = 21_000  # word pieces that are kept even if the library lacks them
 _BATCH = 64
 _RATE = 4e-5
 _SHARPNESS = 20  # of the softmax over cosines
+_BODY_STEPS = 4
 _BODY_EVERY = 4  # batches, since the steps are ten times as long as an opening
 _SAMPLE = 2000  # openings whose principal components start the projection
 _RENAMED = {
@@ -60,7 +60,9 @@ def _batches(outlines: Sequence[Outline], rng: random.Random) -> Iterator[list[t
         if number % _BODY_EVERY:
             yield [(first, second) for first, second in pairs]
         else:
-            yield [(first, body_text(outline.steps)) for (first, _), outline in zip(pairs, batch, strict=True)]
+            yield [
+                (first, " ".join(outline.steps[:_BODY_STEPS])) for (first, _), outline in zip(pairs, batch, strict=True)
+            ]
 
 
 def _pretrained(outlines: Sequence[Outline]) -> Encoder:

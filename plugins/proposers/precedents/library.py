@@ -18,26 +18,21 @@ from storyplanner.plugins.proposers.precedents.encoder import Vectors, encoder
 from storyplanner.plugins.proposers.precedents.records import Precedent, Tags
 
 _RECORDS, _VECTORS = "precedents.parquet", "vectors.npz"
-_VECTOR_KINDS = ("openings", "bodies", "endings", "words")
+_VECTOR_KINDS = ("openings", "endings", "words")
 _AUDIENCES = get_args(Audience)  # widest first
-_LEVELS = 40  # a stored vector is a unit vector times this, rounded
+_LEVELS = 32  # a stored vector is a unit vector times this, rounded
 _ENDING_STEPS = 2
-_BODY_STEPS = 4
 _REMEMBERED = 4000
 _COMPRESSION = 19
 
 
-def body_text(steps: Sequence[str]) -> str:
-    return " ".join(steps[:_BODY_STEPS])
-
-
 class Library:
-    """Row n of `bodies` and `endings` is of precedent n, and the rows of `openings` follow one another likewise."""
+    """Row n of `endings` is of precedent n, and the rows of `openings` follow one another likewise."""
 
     def __init__(self, tags: list[Tags], records: pa.Array, words: dict[str, int], vectors: dict[str, Vectors]) -> None:
         self.tags, self._records, self.counts, self._vectors = tags, records, words, vectors
-        self.openings, self.bodies, self.endings, self._words = (vectors[kind] for kind in _VECTOR_KINDS)
-        self.first_openings = np.cumsum([0, *(its.openings for its in tags)])
+        self.openings, self.endings, self._words = (vectors[kind] for kind in _VECTOR_KINDS)
+        self.first_openings = np.cumsum([0, *(len(its.opening_verbs) for its in tags)])
         self._word_rows = {word: row for row, word in enumerate(words)}
         self._decoder = msgspec.json.Decoder(Precedent)
         self.suiting = lru_cache(self._suiting)
@@ -58,6 +53,10 @@ class Library:
     @cached_property
     def phrase_kinds(self) -> NDArray[np.str_]:
         return np.array([tags.phrase for tags in self.tags])
+
+    @cached_property
+    def are_open(self) -> NDArray[np.bool_]:
+        return np.array(["open" in tags.needs for tags in self.tags])
 
     def _suiting(self, genre: str | None, ending: str | None, audience: str) -> NDArray[np.bool_]:
         """Return which precedents have a genre and an ending, and are not tagged for a narrower audience."""
@@ -96,7 +95,6 @@ class Library:
             words.update({part.noun: 0 for part in precedent.parts if part.member})
         texts = {
             "openings": [opening for each in every for opening in each.openings],
-            "bodies": [body_text(each.steps) for each in every],
             "endings": [" ".join(each.steps[-_ENDING_STEPS:]) for each in every],
             "words": list(words),
         }

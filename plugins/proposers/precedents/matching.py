@@ -8,16 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storyplanner.planner import Member, State, is_minor
-from storyplanner.plugins.proposers.precedents.binding import Binder, Binding, Opening, with_extras
-from storyplanner.plugins.proposers.precedents.encoder import Vectors, encoder
+from storyplanner.plugins.proposers.precedents.binding import Binder, Binding, Opening
+from storyplanner.plugins.proposers.precedents.encoder import SIZE, Vectors, encoder
 from storyplanner.plugins.proposers.precedents.fit import Features, fit_of
 from storyplanner.plugins.proposers.precedents.library import Library
 from storyplanner.plugins.proposers.precedents.query import Query
 from storyplanner.plugins.proposers.precedents.records import KIM, Precedent, Slot, Tags
 from storyplanner.plugins.proposers.precedents.wording import mentions_in
 
-_NEAREST = 45  # precedents that are bound and weighed
-_NEAREST_WITH_A_PHRASE = 15
+_NEAREST = 35  # precedents that are bound and weighed
+_NEAREST_OPEN = 30
+_VERB_OVER_TOPIC = 0.5
 _UNRELATED = 0.3  # the cosine of two words that have nothing in common
 _WELL_USED = 3  # steps that mention a part, past which it is no more present
 _REMEMBERED = 4000
@@ -61,16 +62,24 @@ def profile(library: Library, number: int) -> Profile:
     )
 
 
+@lru_cache(4)
+def _open_verbs(library: Library) -> tuple[list[int], Vectors]:
+    """Return the numbers of the open precedents, and the vectors of the main verbs of their first three openings."""
+    numbers = np.flatnonzero(library.are_open).tolist()
+    verbs = [verb for number in numbers for verb in (library.tags[number].opening_verbs * 3)[:3]]
+    return numbers, library.word_vectors(verbs).reshape(len(numbers), 3, SIZE)
+
+
 def _relatedness(cosines: Vectors) -> Vectors:
     """Return, for each row, how like the nearest column it is, from 0 to 1."""
     return np.asarray((cosines.max(axis=1, initial=_UNRELATED) - _UNRELATED) / (1 - _UNRELATED))
 
 
 class Matcher:
-    """Matches one query. `extras` are people whom the plot must use, besides the query's own."""
+    """Matches one query. `guests` are people whom the plot must use, besides the query's own."""
 
     def __init__(
-        self, library: Library, query: Query, state: State, protagonist: Member | None, extras: Sequence[Member] = ()
+        self, library: Library, query: Query, state: State, protagonist: Member | None, guests: Sequence[Member] = ()
     ) -> None:
         self.library, self.query, self.state, self.protagonist = library, query, state, protagonist
         self.views = encoder().vectors(query.views)
@@ -79,7 +88,7 @@ class Matcher:
         self.rarities = np.array([library.rarity(word) for word in query.words])
         self.verb = library.word_vectors([query.verb])[0]
         self.people = [state.cast[referent.entity] for referent in query.referents if referent.entity is not None]
-        self.extras = extras
+        self.guests = guests
 
     @cached_property
     def cosines(self) -> Vectors:
@@ -95,20 +104,23 @@ class Matcher:
 
     def matches(self, wanted: NDArray[np.bool_], boost: Vectors | float = 0) -> Iterator[Match]:
         """Yield the nearest of the `wanted` precedents that can be bound. `boost` is added to their nearness."""
-        kinds, nearness = self.library.phrase_kinds, self.nearness + boost
-        with_a_phrase = np.isin(kinds, list(self.query.phrases))
-        for pool, count in ((kinds == "", _NEAREST), (with_a_phrase, _NEAREST_WITH_A_PHRASE)):
-            for number in nearest(nearness, pool & wanted, count):
-                yield from self._match(number)
+        library, nearness = self.library, self.nearness + boost
+        wanted = wanted & np.isin(library.phrase_kinds, ["", *self.query.phrases])
+        numbers, verbs = _open_verbs(library)
+        shapes = nearness.copy()  # an open precedent needs the story's verb more than its topic
+        shapes[numbers] += _VERB_OVER_TOPIC * (verbs @ self.verb).max(axis=1, initial=0)
+        for number in nearest(nearness, wanted & ~library.are_open, _NEAREST):
+            yield from self._match(number)
+        for number in nearest(shapes, wanted & library.are_open, _NEAREST_OPEN):
+            yield from self._match(number)
 
     def _match(self, number: int) -> Iterator[Match]:
         tags, precedent, its = self.library.tags[number], self.library.precedent(number), profile(self.library, number)
-        binding, likenesses = self.binder.bind(tags, precedent, its.opening)
-        binding = binding.replace(phrase=self.query.phrases.get(tags.phrase))
-        features = self._features(number, tags, precedent, binding, likenesses)
-        binding = with_extras(binding, precedent, self.extras, its.uses, self.library)
+        binding, likenesses = self.binder.bind(tags, precedent, its.opening, self.query.phrases.get(tags.phrase))
+        binding = self.binder.with_extras(binding, precedent, its.uses, self.guests)
         if self.binder.suits(binding, tags, precedent):
-            yield Match(number, binding, fit_of(features), features=features)
+            features = self._features(number, tags, precedent, binding, likenesses)
+            yield Match(number, binding, fit_of(features, "open" in tags.needs), features=features)
 
     def _features(
         self, number: int, tags: Tags, precedent: Precedent, binding: Binding, likenesses: dict[int, float]
@@ -133,7 +145,7 @@ class Matcher:
             nearest=float(cosines[:, 0].max()),
             nearest_bare=float(cosines[:, 1].max()),
             mean=float(cosines.mean()),
-            body=float(self.library.bodies[number] @ self.views[0]),
+            ending=float(self.library.endings[number] @ self.views[0]),
             verb=float((its.verbs @ self.verb).max()),
             other_mood=all(cue.mood != query.mood for cue in precedent.cues),
             other_polarity=all((cue.mood == "not") != (query.mood == "not") for cue in precedent.cues),
@@ -150,10 +162,17 @@ class Matcher:
             other_kind=hero is not None and (hero.kind == "animal") != ("animal" in tags.needs),
             other_age=hero is not None and "child" in tags.needs and bool(hero.noun) and not is_minor(hero),
             other_trade=(1 - likenesses.get(KIM, 0)) * sum(map(bool, trades)) / len(precedent.cues),
+            other_roles=sum(presence[part] for part in likenesses if not self._has_its_role(part, binding, its)),
             has_phrase=binding.phrase is not None,
             phrase_uses=min(its.slots, _WELL_USED) / _WELL_USED,
             phrase_likeness=float(_relatedness(phrase @ its.phrases.T).mean()) if len(phrase) else 0.0,
         )
+
+    def _has_its_role(self, part: int, binding: Binding, its: Profile) -> bool:
+        """Whether whoever plays a part stands to the story's verb as it does in an opening."""
+        entity, roles = binding.people.get(part), {filler.role for filler in its.opening.fillers[part]}
+        players = [referent for referent in self.query.referents if entity is not None and referent.entity == entity]
+        return (players or [binding.things[part]])[0].role in roles
 
     def _covered(self, its: Profile, binding: Binding, presence: dict[int, float]) -> float:
         """Return how much of what the query says is in an opening too, or comes back in the steps."""

@@ -62,7 +62,7 @@ class Parts:
                 role, lemma = syntax.role_of(passage, head), "" if verb is None else passage.tokens[verb].lemma
                 if part not in fillers or fillers[part].role == "poss":
                     fillers[part] = Filler(
-                        part, described or (fillers[part].noun if part in fillers else ""), role, lemma
+                        part, described or (fillers[part].noun if part in fillers else ""), role, lemma, head in phrase
                     )
         return tuple(fillers.values())
 

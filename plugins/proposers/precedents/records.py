@@ -64,6 +64,7 @@ class Filler(Compact, frozen=True):
     noun: str  # empty for a bare name
     role: str
     verb: str = ""
+    in_phrase: bool = False
 
 
 class Cue(Compact, frozen=True):
@@ -92,7 +93,7 @@ class Tags(Compact, frozen=True):
     audience: str
     needs: tuple[str, ...]
     length: int
-    openings: int
+    opening_verbs: tuple[str, ...]  # each opening's main one
     phrase: PhraseKind = ""
     is_romantic: bool = False
     is_own: bool = False  # it comes from the stories that the pack was trained on, and not from its base

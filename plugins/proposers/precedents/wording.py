@@ -92,6 +92,8 @@ class Wording:
         verb = token.head if token.dep in ("dobj", "dative", "nsubj") else above.head
         if case != "object" or not (token.dep in ("dobj", "dative", "nsubj") or role in WORDS["reflexive_after"]):
             return case
+        if token.dep == "nsubj" and above.dep == "ROOT":
+            return "subject"
         verb = above.head if token.dep == "nsubj" else verb  # "Kim made Kim wait"
         return "reflexive" if self._doer(verb) == self.parts[head] else case
 
