@@ -85,7 +85,7 @@ class RuleBook:
                 files.add(source)
             else:
                 files.add(RulesText(Path(source).read_text(encoding="utf-8-sig"), str(source)))
-        self.mutual, self.background, self.synonyms = files.mutual, files.background, files.synonyms
+        self.mutual, self.synonyms = files.mutual, files.synonyms
         self.rules, self._roles = list(files.rules.values()), list(files.roles.values())
         self._changeable = {(True, fact.name) for rule in self.rules for fact in rule.adds}
         self._changeable |= {(False, fact.name) for rule in self.rules for fact in rule.removes}
@@ -144,11 +144,6 @@ class RuleBook:
             for options in needs:
                 if not any(name in facts and state.holds(name, *terms) for name, terms in options):
                     yield Unmet(rule, True, options)
-
-    def causes(self, state: State, event: Event) -> list[Claim]:
-        """Return the facts that meet an event's needs, less those that are mere background."""
-        claims = (claim for bound in self._in_force(state, event) for need in bound.needs for claim in need)
-        return [(name, terms) for name, terms in claims if name not in self.background and state.holds(name, *terms)]
 
     def can_be_met(self, unmet: Unmet) -> bool:
         """Whether any event could clear an obstacle. None brings back the dead."""

@@ -78,7 +78,6 @@ class _RoleEntry(msgspec.Struct, forbid_unknown_fields=True):
 
 class _File(msgspec.Struct, forbid_unknown_fields=True):
     mutual: Listed = ""
-    background: Listed = ""
     binding: Listed | None = None
     synonyms: list[str] = []
     rules: dict[str, _Entry] = {}
@@ -92,7 +91,6 @@ class RuleFiles:
         self.rules: dict[str, Rule] = {}
         self.roles: dict[str, Rule] = {}
         self.mutual: set[str] = set()
-        self.background: set[str] = set()
         self.synonyms: dict[str, str] = {}
         self._facts = set(_GIVEN_FACTS.split())
 
@@ -115,7 +113,6 @@ class RuleFiles:
         self.rules |= rules
         self.roles |= roles
         self.mutual.update(_names(file.mutual))
-        self.background.update(_names(file.background))
         self.synonyms |= {word: min(group) for group in map(_keys, file.synonyms) for word in group}
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from storyplanner.planner.contracts.scorer import Scores
 from storyplanner.planner.story.brief import Brief
 
-VERDICT_ON_EVENTS = 1.5  # fitted on held-out stories
+VERDICT_ON_EVENTS = 1.1  # fitted on held-out stories
 VERDICT_ON_PROSE = 0.1  # fitted on blind labels: a written run has been chosen for its sense already
 BROKEN = -2.0  # a run that a rule cut short has lost its ending
 NOISE = 2.0  # at a surprise of 1

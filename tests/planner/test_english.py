@@ -46,7 +46,7 @@ def test_what_is_new_is_indefinite_once():
 def test_a_pronoun_only_where_it_is_clear():
     assert sentence(Event("leave", ADA), CAST, [Event("meet", ADA, BEN)]) == "She leaves."
     assert sentence(Event("leave", ADA), CAST, [Event("meet", ADA, KAY)]) == "Ada leaves."
-    assert sentence(Event("leave", ADA), CAST, [Event("meet", ADA, DETECTIVE)]) == "Ada leaves."
+    assert sentence(Event("leave", ADA), CAST, [Event("meet", DETECTIVE, ADA)]) == "Ada leaves."
 
 
 def test_articles():

@@ -39,7 +39,10 @@ def test_a_released_pack_takes_another_scorer(tmp_path):
     pack = shutil.copytree(RELEASED / "pack", tmp_path / "pack")
     held = set(storyplanner.open_pack(pack))
     grown = storyplanner.train(RELEASED / "corpus", pack, "bigram:smoothing=laplace")
-    assert set(grown) == {*held, "bigram:smoothing=laplace"} and storyplanner.Planner(grown).generate("Ada sang.", length=1).plots
+    assert (
+        set(grown) == {*held, "bigram:smoothing=laplace"}
+        and storyplanner.Planner(grown).generate("Ada sang.", length=1).plots
+    )
 
 
 def test_a_corpus_may_grow_but_loses_no_story_unasked(tmp_path):

@@ -28,11 +28,9 @@ class Features(NamedTuple):
     commonness: float  # the log of its count
     casting: float
     has_protagonist: float
-    has_newcomer: float
-    has_cause: float  # a fact that a rule needs for it holds
 
 
-WEIGHTS = Features(1.0, 0.5, 1.0, -1.0, 1.0)  # fitted on held-out stories: see docs/results.md
+WEIGHTS = Features(0.9, 0.5, 0.5)  # fitted on held-out stories: see docs/results.md
 
 
 def active_characters(state: State, protagonist: Member | None) -> list[Member]:
@@ -77,8 +75,6 @@ class Shortlist:
             commonness=math.log(frame.count),
             casting=casting.fit,
             has_protagonist=any(member.id in casting.event.entities() for member in self.active[:1]),
-            has_newcomer=casting.newcomer is not None,
-            has_cause=bool(self.rules.causes(self.state, casting.event)),
         )
 
     def _proposal(self, frame: Frame, casting: Casting) -> Proposal:
