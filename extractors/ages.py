@@ -33,7 +33,9 @@ _AFTER_TEN = rf"(?:{_any_of(_TENS)}[- ])?"
 _NUMBER = rf"(?:\d{{1,3}}(?:\.5|½)?|{_AFTER_TEN}{_any_of(_UNITS)}|{_any_of(_TEENS)}|{_any_of(_TENS)})"
 _NTH = rf"(?:\d{{1,3}}(?:st|nd|rd|th)|{_AFTER_TEN}{_any_of(_ORDINALS)}|[a-z]+ieth)"
 _YEARS = rf"(?P<years>{_NUMBER})(?:[- ]and[- ]a[- ]half)?"
-_ABOUT = r"(?:(?:only|just|now|still|already|barely|nearly|almost|about|around|not yet|not even|all of|but|both|all) )*"
+_ABOUT = (
+    r"(?:(?:only|just|now|still|already|barely|nearly|almost|about|around|not yet|not even|not|all of|but|both|all) )*"
+)
 _SCHOOL = "high|middle|elementary|primary|secondary|grammar|grade|boarding|nursery|prep|sunday|infant|junior"
 _YOUNG_KIN = "son|daughter|brother|sister|cousin|niece|nephew|grandson|granddaughter|twin|prince|princess"
 
@@ -47,11 +49,13 @@ _AGES = [
     _pattern(rf"(?:age[ds]?:?|age of) {_ABOUT}{_YEARS}"),
     _pattern(rf"(?P<years>{_NTH}) (?:birthday|b-?day)"),
     _pattern(rf"sweet {_YEARS}"),
+    _pattern(rf"born {_ABOUT}{_YEARS} years (?:ago|earlier|before)"),
 ]
 # These are ages only if the number counts nothing: not in "is ten miles away".
 _BARE_AGES = [
-    _pattern(rf"(?:\w+'(?:m|s|re)|am|is|are|was|were|be|being|been|turn(?:s|ed|ing)?) {_ABOUT}{_YEARS}"),
+    _pattern(rf"(?:\w+'(?:m|s|re)|am|is|are|was|were|be|being|been|turn(?:s|ed|ing)?|going on) {_ABOUT}{_YEARS}"),
     re.compile(rf"(?<=\w)(?:, | ?\(| ?[—–] ?| - ){_ABOUT}{_YEARS}(?=[,)]|\.(?!\d)| ?[—–]| - | and\b|$)", re.IGNORECASE),
+    _pattern(rf"(?:^|(?<=[.!?] )){_YEARS}(?= and \w+,)"),
     _pattern(rf"(?:^|(?<=[.!?,] ))(?:at {_ABOUT}|(?:only|just|barely|not yet) ){_YEARS}(?=,| (?-i:[A-Z])| s?he\b)"),
     _pattern(rf"(?:{'|'.join(sorted(NOUNS['vague'] | NOUNS['children']))}|{_YOUNG_KIN}) of {_ABOUT}{_YEARS}"),
 ]
@@ -73,6 +77,7 @@ _SCHOOLING = _pattern(
 )
 _COLLEGE = re.compile(r"\b(?:college|university|reunion|(?:law|medical|night|graduate) school)\b", re.IGNORECASE)
 _AFTER_AN_AGE = ("today", "tomorrow", "yesterday", "tonight", "next", "last")
+_NOT_YET = ("not", "n't", "almost", "nearly", "will", "'ll", "soon", "next", "tomorrow", "before", "until", "about")
 _ESCORTING = ("drop", "send", "take", "enrol", "enroll", "walk", "drive", "pick", "bring", "collect", "fetch", "help")
 _DESCRIBING = ("compound", "nmod", "amod", "appos", "attr", "oprd", "npadvmod", "nummod")
 
@@ -157,17 +162,29 @@ class _Finder:
             return after[-1].tag[:2] in ("JJ", "RB")
         return after[0].lower == "of" or after[0].tag[:2] in ("NN", "JJ", "CD")
 
+    def _whose_age(self, match: re.Match[str]) -> list[int]:
+        """An age that is set off after a name is that person's, or everyone's in "Ana and Kit, both 16"."""
+        shared = re.search(r"\b(?:both|all|age[ds]?)\b", match[0], re.IGNORECASE) is not None
+        first = self._at(match.start())
+        if shared and first.i and self.parse.tokens[first.i - 1].text == ",":
+            first = self.parse.tokens[first.i - 1]
+        if first.i and not first.text[0].isalnum() and (name := self.parse.tokens[first.i - 1]).i in self.entities:
+            return self._ids(list(name.first_conjunct().conjuncts()) if shared and name.dep == "conj" else [name])
+        if match[0][0] == " " and first.i in self.entities:
+            return self._ids([first])
+        return self._whose(match.span(), through_things="day" in match[0].lower())
+
     def _ages(self) -> Iterator[_Cue]:
         text = self.parse.clean.text
         bare = (match for pattern in _BARE_AGES for match in pattern.finditer(text))
         plain = (match for pattern in _AGES for match in pattern.finditer(text))
         for match in sorted([*plain, *filterfalse(self._counts_something, bare)], key=re.Match.start):
-            years, set_off = _value(match["years"]), not match[0][0].isalnum()
-            whose = self._ids([self._at(match.start() - 1)]) if set_off else []
-            yield _Cue(whose or self._whose(match.span(), through_things="day" in match[0].lower()), years)
+            years, sentence = _value(match["years"]), self.parse.sentences[self._at(match.start()).sentence]
+            if years == ADULT and any(token.lower in _NOT_YET for token in sentence):
+                years -= 1
+            yield _Cue(self._whose_age(match), years)
             second = _SECOND_AGE.match(text, match.end())
             if second and not self._counts_something(second) and (least := min(years, _value(second["years"]))) < ADULT:
-                sentence = self.parse.sentences[self._at(match.start()).sentence]
                 yield _Cue(self._ids([token for token in sentence if token.offset < match.start()])[-2:], least)
 
     def _school_years(self) -> Iterator[_Cue]:
