@@ -18,7 +18,7 @@ def _is_same(new: Member, old: Member, owner: int | None) -> bool:
         words, others = set(new.name.lower().split()), set(old.name.lower().split())
         return words <= others or (old.named and others <= words)
     if new.noun:
-        alike = new.noun == old.noun and (owner is None or old.owner in (owner, None))
+        alike = (new.noun == old.noun or new.name == old.name) and (owner is None or old.owner in (owner, None))
         tied = Tie(new.noun, owner) in old.ties if owner is not None else False
         return new.plural == old.plural and (alike or tied)
     return old.animate and new.plural == old.plural and old.gender in (new.gender, "unknown")
@@ -53,15 +53,17 @@ def match(found: Sequence[Member], cast: Sequence[Member], before: Sequence[Even
     by_name = {member.name: member.id for member in cast if member.named}
     parts = {member.id: [by_name[member.name]] for member in found if member.named and member.name in by_name}
     parts |= _by_what_is_owned(found, members, cast)
-    owners = {member.owner for member in found}
-    for member in sorted(found, key=lambda m: (not m.named, _is_pronoun(m) and m.id not in owners)):
+    # Whoever "his" means can be named as well: "His son rescues Dick."
+    possessives = {m.id for m in found if _is_pronoun(m) and any(other.owner == m.id for other in found)}
+    for member in sorted(found, key=lambda m: (not m.named, _is_pronoun(m) and m.id not in possessives)):
         if member.id in parts:
             continue
-        taken = {id for ids in parts.values() for id in ids}
+        taken = {id for own, ids in parts.items() if own not in possessives for id in ids}
         owner = None if member.owner is None else parts.get(member.owner, [len(cast)])[0]
         fitting = [old for old in members if old.id not in taken and _is_same(member, old, owner)]
         if _is_pronoun(member):
-            fitting.sort(key=lambda old: old.gender != member.gender)
+            owned = {parts[own][0] for own in possessives if own in parts}
+            fitting.sort(key=lambda old: (old.gender != member.gender, old.id in owned))
         if member.name == "they" and (several := _together(cast, before, taken)):
             parts[member.id] = several
         elif fitting:
