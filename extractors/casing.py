@@ -31,13 +31,22 @@ def _word(match: re.Match[str]) -> str:
     return word.capitalize() if named else word
 
 
+def _is_shouted(sentence: str) -> bool:
+    words = sentence.split() if sentence.isupper() else []
+    return len(words) > 1 and any(parts_of_speech(word.lower()) for word in words if len(word) > 2)
+
+
+def _is_headline(sentence: str) -> bool:
+    """Whether every word has a capital, even an article within it: "Ada Robs A Bank"."""
+    return sentence.istitle() and any(word.lower() in _DETERMINERS for word in sentence.split()[2:])
+
+
 def recased(text: str) -> str:
     """Return a text of the same length in which sentences in capitals, or a whole text without any, are as usual."""
     uncased = text.islower()
 
     def sentence(match: re.Match[str]) -> str:
-        shouted = match[0].isupper() and any(parts_of_speech(word.lower()) for word in re.findall(r"\w{3,}", match[0]))
-        if not uncased and not (shouted and " " in match[0].strip()):
+        if not (uncased or _is_shouted(match[0]) or _is_headline(match[0])):
             return match[0]
         usual = _WORD.sub(_word, match[0].lower())
         return usual if len(usual) == len(match[0]) else match[0]

@@ -40,6 +40,9 @@ def _acts_as_character(noun: Token) -> bool:
     if verb.lemma in GRAMMAR["minded"]:
         return noun.tag == "NN" and noun.child("det") is not None
     unlisted = noun.text.islower() and not parts_of_speech(noun.lemma)
+    unlisted = unlisted and any(
+        child.lower in ("a", "an") for child in noun.children
+    )  # as a logline brings its hero in
     return (unlisted or may_be_person(noun.lemma)) and verb.lemma not in ("be", *GRAMMAR["unaccusative"])
 
 
@@ -89,7 +92,9 @@ class Reading:
         for token in self.parse.tokens:
             if token.i in self.known:
                 continue
-            if token.i in self.names:
+            if token.i in self.names and (speaker := self._introduced(token)) is not None:
+                self._attach(token, speaker)
+            elif token.i in self.names:
                 self._mention(token, self._named(self.names[token.i]))
             elif token.lower in pronouns.THIRD_PERSON:
                 self._pronoun(token)
@@ -112,6 +117,8 @@ class Reading:
 
     def _kind(self, name: Name) -> Kind:
         last = name.words[-1]
+        if last in NOUNS["places"] and len(name.text.split()) > 1 and not name_traits(name.words[0]):
+            return "place"
         person, place, thing = (self.uses[last, use] for use in ("person", "place", "thing"))
         usual = name_traits(" ".join(name.words)) or name_traits(name.words[0])
         if name.titles or last in self.talkers or (name.head.tag == "NNPS" and not place):
@@ -139,6 +146,14 @@ class Reading:
         self._add_name(entity, name)
         return entity
 
+    def _introduced(self, name: Token) -> Entity | None:
+        """Return the narrator, for the "Tom" of "My name is Tom" or "I am Tom"."""
+        subject = name.head.child("nsubj") if name.dep == "attr" and name.head.lemma == "be" else None
+        if subject is not None and subject.lower == "name":
+            subject = subject.child("poss")
+        entity = None if subject is None else self.known.get(subject.i)
+        return entity if entity is not None and entity.person == 1 else None
+
     def _foretold(self, name: Name) -> Entity | None:
         """Return the "her" of "After her twin dies, Calla ...", if no one came before whom it could mean."""
         subject = name.head
@@ -162,7 +177,11 @@ class Reading:
         for job in (c for c in first.children if c.dep in ("compound", "nmod") and c.i < name.first.i):
             noun = lemma(job.lower, "NNS")
             in_name = first.i in self.names and job.i >= self.names[first.i].first.i
-            if (traits := noun_traits(noun)) and not in_name and (first is name.head or noun != job.lower):
+            if (
+                (traits := noun_traits(noun))
+                and not (in_name or traits.collective)
+                and (first is name.head or noun != job.lower)
+            ):
                 self._describe(entity, noun, traits, job if job.child("poss") or not first.child("poss") else first)
                 if first is not name.head:
                     self._relate([*(self.known.get(c.i) for c in first.conjuncts()), entity], job)
@@ -210,6 +229,9 @@ class Reading:
                 self._describe(described, noun, traits, token)
                 if token.dep == "appos":
                     self._attach(token, described)
+                    if not described.names and (name := self._given_name(token)) is not None:
+                        self._add_name(described, name)
+                        self._attach(name.head, described)
                 else:  # so that "who" in "Ada is a thief who ..." is Ada
                     self.antecedents[token.i] = described.heads[-1] if described.heads else token
             return

@@ -187,7 +187,11 @@ class _Reader:
         doers, passive = subjects(verb)
         doers = [self.resolution.antecedents.get(doer.i, doer) if doer.dep == "attr" else doer for doer in doers]
         direct = verb.child("dobj") or (verb.child("attr") if verb.lemma == "become" or states else None)
-        objects = [antecedent(token, verb) for token in direct.conjuncts()] if direct else []
+        objects = (
+            [antecedent(token, verb) for token in direct.conjuncts() if token is direct or not token.is_verb]
+            if direct
+            else []
+        )
         obliques = [(preposition, antecedent(noun, verb)) for preposition, noun in _prepositions(verb)]
         clauses = [child for child in verb.children if child.dep in ("ccomp", "xcomp") and child.i > verb.i]
         clause = any(child.is_verb and (child in clauses or _reported_by(child)) for child in verb.children)

@@ -7,7 +7,7 @@ from storyplanner.extractors.words import parts_of_speech
 
 Change = tuple[int, int, str]  # a span of the text, and what takes its place
 
-_BLOCK = re.compile(r"(?:[^\r\n]*\S[^\r\n]*(?:\r\n?|\n|\Z))+")
+_BLOCK = re.compile(r"(?<![^\r\n])(?:[^\S\r\n]*+\S[^\r\n]*+(?:\r\n?|\n|\Z))++")
 _LINE = re.compile(r"(?P<mark>(?:[-*+•–]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\][ \t]+)?)?(?P<words>\S(?:[^\r\n]*\S)?)")
 _BROKEN_WORD = re.compile(r"\b([^\W\d_]+)([-\u00ad][ \t]*(?:\r\n?|\n)[ \t]*)([a-z]+)")
 _UNFINISHED = re.compile(r"\b(?:a|an|the|and|or|but|of|to|with|by|from|at|for|his|their|my|Mrs?|Dr)$")

@@ -38,10 +38,22 @@ class Name:
         return next((title for title in titles if title not in NOUNS["honorifics"]), "")
 
 
+def _is_time(token: Token) -> bool:
+    """Whether a word is "Monday" or "Christmas", with no title, or is the "May" of "in May"."""
+    if token.lower in ("april", "may", "june", "august"):
+        return token.dep == "pobj" and token.head.lower in ("in", "until", "since", "during", "before")
+    words = [token, *(child for child in token.children if child.dep == "compound")]
+    if any(word.lower in NOUNS["honorifics"] or is_common_noun(word.lower) for word in words):
+        return False
+    return any(NOUNS["times"] & {word.lower, word.lower.removesuffix("s")} for word in words)
+
+
 def _is_name(token: Token, proper: set[str]) -> bool:
     if not token.text[0].isupper() or token.dep in _NOT_HEADS or token.tag in ("PRP", "PRP$"):
         return False
     if token.lower in GRAMMAR["indefinites"] or (token.lower in GRAMMAR["numbered"] and token.child("nummod")):
+        return False
+    if _is_time(token):
         return False
     if token.tag in ("NNP", "NNPS"):
         return True

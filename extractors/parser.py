@@ -138,8 +138,8 @@ def _is_doubtful(sentence: Sequence[Token]) -> bool:
     """Whether a short sentence has no verb at its root, or has a word that is tagged against the dictionaries."""
 
     def is_misread(token: Token) -> bool:
-        if token.head is token:
-            return not token.is_verb or "VERB" not in parts_of_speech(token.lower) or token.text.istitle()
+        if token.head is token and not (token.is_verb and "VERB" in parts_of_speech(token.lower)):
+            return True
         if token.dep == "conj" and token.tag == "NNS" and not token.children:  # "opens the door and leaves"
             return token.head.head.tag == "VBZ" == finite_tag(token.lower) and token.head.tag != "NNS"
         traits = name_traits(token.lower) if token.text.istitle() and token.tag in _NOT_NAMES else None

@@ -1,8 +1,8 @@
 """Brings a parse to one form where the parser has several, or where its labels hide what extraction needs."""
 
-from storyplanner.extractors.lexicon import NOUNS, noun_traits
+from storyplanner.extractors.lexicon import NOUNS, name_traits, noun_traits
 from storyplanner.extractors.tokens import Parse, Token
-from storyplanner.extractors.words import GRAMMAR, finite_tag, lemma
+from storyplanner.extractors.words import GRAMMAR, finite_tag, lemma, parts_of_speech
 
 
 def _attach(token: Token, head: Token, dep: str) -> None:
@@ -54,13 +54,30 @@ def _epithet(name: Token, article: Token) -> None:
         _promote(name, "appos")
 
 
+def _noun_before_name(noun: Token, name: Token) -> None:
+    """Make one phrase of "prodigy Zara", where the two words are given the same part."""
+    if name.head is noun.head and name.dep == noun.dep != "compound" and noun_traits(noun.lemma):
+        _attach(name, noun, "appos")
+
+
 def _opening_noun(token: Token, parse: Parse) -> None:
     """Take "Fire destroyed the barn" for no one's doing, unless the text uses the word as a name."""
-    if token.tag != "NNP" or token.lower not in NOUNS["forces"] or token.text in parse.names:
+    if token.tag not in ("NNP", "NNPS") or token.text in parse.names or token.dep == "compound":
+        return
+    plural = (
+        lemma(token.lower, "NNS") != token.lower and bool(parts_of_speech(token.lower)) and not name_traits(token.lower)
+    )
+    if token.lower not in NOUNS["forces"] and not plural:
         return
     within = (other for sentence in parse.sentences for other in sentence[1:])
     if not token.child("appos", "conj") and all(other.text != token.text for other in within):
-        token.tag = "NN"
+        token.tag = "NNS" if plural else "NN"
+        token.lemma = lemma(token.lower, token.tag)
+
+
+def _subject_of_auxiliary(subject: Token) -> None:
+    if subject.head.dep in ("aux", "auxpass"):
+        _attach(subject, subject.head.head, subject.dep)
 
 
 def _missed_verb(root: Token) -> None:
@@ -87,9 +104,13 @@ def repair(parse: Parse) -> None:
     for token in tokens:
         if token.head is token:
             _missed_verb(token)
+        elif token.dep in ("nsubj", "nsubjpass"):
+            _subject_of_auxiliary(token)
         if token.lower in ("'d", "'s"):
             _contraction(token)
-        elif token.tag in ("NNS", "NNPS"):
+        elif token.tag == "NNP" and token.i and tokens[token.i - 1].tag == "NN":
+            _noun_before_name(tokens[token.i - 1], token)
+        elif token.tag in ("NNS", "NNPS") or token.lemma in NOUNS["groups"]:
             _named_several(token)
         elif token.lower == "the" and token.i and tokens[token.i - 1].text.istitle():
             _epithet(tokens[token.i - 1], token)

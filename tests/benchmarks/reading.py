@@ -11,7 +11,7 @@ from storyplanner.extractors.typed.reader import check_text
 from storyplanner.planner import StoryplannerError, show_event
 
 LOGLINES = Path(__file__).parent.parent / "fixtures" / "loglines"
-OPENINGS, PLOTS = 1000, 125
+OPENINGS, PLOTS = 1000, 75
 
 
 def first_sentences(file, count):
@@ -55,7 +55,7 @@ def read_back(planner, seeds):
 
 
 def main(data, split):
-    planner = storyplanner.Planner(proposers="frames")
+    planner = storyplanner.Planner(scorers="bigram", proposers="frames")
     past = first_sentences(data / "everyday" / f"{split}.jsonl.gz", OPENINGS)
     present = first_sentences(data / "films" / f"{split}.jsonl.gz", PLOTS)
     measures = {

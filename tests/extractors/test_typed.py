@@ -53,6 +53,7 @@ def people(passage):
     [
         ("The freezer breaks.", ["break(freezer)"]),
         ("Ada and Ben rob a bank.", ["rob(Ada, bank)", "rob(Ben, bank)"]),
+        ("Ada Robs A Bank", ["rob(Ada, bank)"]),
         ("Sam forgives Clara", ["forgive(Sam, Clara)"]),
         ("ada robs a bank and ben calls his ex-wife", ["rob(Ada, bank)", "call(Ben, ex-wife)"]),
         ("Ines betrayed Tomas. He left the village.", ["betray(Ines, Tomas)", "leave(Tomas, village)"]),
@@ -89,6 +90,8 @@ def test_what_happened(typed, text, events):
             [("guide", "guide"), ("groups", "group")],
         ),
         ("Émile robbed a bank.", [("Émile", "")]),
+        ("Ada hunts her partner, a forger named Vik.", [("Ada", ""), ("Vik", "partner")]),
+        ("A married couple, Joe and Ann, buy a farm.", [("Joe", ""), ("Ann", "")]),
         ("A clone escapes.", [("clone", "clone")]),
         ("A taxidermist poses as a priest.", [("taxidermist", "taxidermist")]),
         ("José María betrayed Ángel de la Peña.", [("José María", ""), ("Ángel de la Peña", "")]),
@@ -96,6 +99,8 @@ def test_what_happened(typed, text, events):
         ("Ada and Ben robbed a bank. They died.", [("Ada", ""), ("Ben", "")]),
         ("Fire destroyed the barn.", []),
         ("Rain falls on the town.", []),
+        ("Ada dreads Christmas and Mondays.", [("Ada", "")]),
+        ("Pupils broke the window.", [("pupils", "pupil")]),
     ],
 )
 def test_who_is_in_it(typed, text, cast):
@@ -149,3 +154,21 @@ def test_they_are_the_last_who_acted_together(typed):
     seed = typed("Ada and Ben robbed a bank.")
     step = typed("They died.", seed.cast, seed.events)
     assert (shown(step), step.cast) == (["die(Ada)", "die(Ben)"], ())
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [
+        ("She looks for him.", [2, 0]),
+        ("Tom ignores him.", [0, 1]),
+        ("His mother comforts Ben.", [2, 1]),
+        ("The mother scolds her son.", [2, 3]),
+    ],
+)
+def test_pronouns_and_nouns_find_their_members(typed, text, ids):
+    cast = (
+        Member(0, "Tom", gender="male", named=True),
+        Member(1, "Ben Roy", gender="male", named=True),
+        Member(2, "mother", gender="female", noun="mother", owner=1),
+    )
+    assert typed(text, cast).events[0].entities() == ids
