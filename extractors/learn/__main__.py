@@ -70,7 +70,7 @@ def label(
 
 
 @app.command()
-def parser(labelled: list[Path], steps: int = 3000, output: Path = DATA / "parser.npz") -> None:
+def parser(labelled: list[Path], steps: int = 3600, output: Path = DATA / "parser.npz") -> None:
     """Tune the tagger and parser on files that `label` wrote. Name a file twice to draw on it twice as often."""
     learn_parser(labelled, steps, output)
 
