@@ -2,12 +2,12 @@
 
 import re
 
-from storyplanner.planner.language.inflection import WORDS, capitalised, finite, modal
+from storyplanner.planner.language.inflection import WORDS, capitalised, finite, inflect, modal
 from storyplanner.planner.story.passages import Passage, Token
 from storyplanner.planner.story.records import Record, Tense
 
-_FINITE_TAGS: dict[str, Tense] = {"VBD": "past", "VBZ": "present", "VBP": "present"}
 _CLIPPED = {"ca": "can", "wo": "will", "'ll": "will"}
+_PARTICIPLE_DEPS = ("acl", "acomp", "amod", "oprd", "xcomp")
 _LATEST = 5  # clauses that decide a story's tense
 
 
@@ -32,18 +32,57 @@ class Finite(Record, frozen=True, array_like=True):
         return finite(self.lemma.removesuffix(" down"), tense, person, plural)
 
 
-def finite_verbs(passage: Passage) -> dict[int, Finite]:
-    """Return each verb that would change with the tense, by its token's index."""
+def finite_verbs(passage: Passage, in_the_past: bool = False) -> dict[int, Finite]:
+    """Return each verb that would change with the tense, by its token's index.
+
+    Knowing that a passage is `in_the_past` settles what "put" is, and that "begin" is an infinitive.
+    """
     found = {}
     for index, token in enumerate(passage.tokens):
         clause = passage.clause_of(index)
         main = passage.tokens[passage.first_conjunct(clause)].dep == "ROOT"
+        tense: Tense | None = "past" if _is_past(passage, index, in_the_past) else None
+        tense = tense or ("present" if token.tag in ("VBZ", "VBP") and not in_the_past else None)
         if token.tag == "MD" and not _is_counterfactual(passage, index):
             word = _CLIPPED.get(token.text, token.text.lower())
             found[index] = Finite(token.text, word, "past" if word.endswith("ld") else "present", main)
-        elif token.tag in _FINITE_TAGS and not _is_timeless(passage, index):
-            found[index] = Finite(token.text, _lemma(passage, index), _FINITE_TAGS[token.tag], main)
+        elif tense and not _is_timeless(passage, index):
+            found[index] = Finite(token.text, _lemma(passage, index), tense, main)
     return found
+
+
+def _is_past(passage: Passage, index: int, expected: bool) -> bool:
+    """Whether a word is a verb in the simple past. Where a participle looks the same, its syntax outweighs its tag."""
+    token = passage.tokens[index]
+    if not token.tag.startswith("VB") or token.dep in ("aux", "auxpass"):
+        return token.tag == "VBD"
+    forms = {tag for tag in ("VBD", "VBN") if inflect(token.lemma, tag) == token.text.lower()}
+    if "VBN" not in forms:
+        return token.tag == "VBD" or "VBD" in forms
+    if "VBD" not in forms or passage.child(index, "aux", "auxpass") is not None:
+        return False
+    is_tagged = token.tag == "VBD" or (expected and token.tag == "VBP")
+    if passage.child(index, "agent") is not None or (
+        token.dep in _PARTICIPLE_DEPS and not passage.child(index, "mark")
+    ):
+        return False
+    if passage.child(index, "nsubj", "expl") is not None:
+        return (is_tagged or token.tag == "VBN") and not _is_small_clause(passage, index)
+    if token.dep != "conj":
+        return is_tagged
+    auxiliaries = [passage.tokens[i] for i in passage.children(token.head) if passage.tokens[i].dep == "aux"]
+    if any(auxiliary.lemma == "have" for auxiliary in auxiliaries):  # "had broken in and sat", "had left, and found"
+        return any(between.text == "," for between in passage.tokens[token.head : index])
+    return is_tagged or _is_past(passage, token.head, expected)
+
+
+def _is_small_clause(passage: Passage, index: int) -> bool:
+    """Whether a verb is that of "found the door locked", and not of "found that the door locked"."""
+    token = passage.tokens[index]
+    opener = any(
+        passage.tokens[child].dep == "mark" or passage.tokens[child].tag[0] == "W" for child in passage.children(index)
+    )
+    return token.dep == "ccomp" and not opener and passage.tokens[token.head].lemma in WORDS["take_participles"]
 
 
 def passage_tense(passage: Passage) -> Tense:
@@ -63,6 +102,8 @@ def agreement(passage: Passage, verb: int) -> tuple[int, bool]:
     subject = passage.subject_of(verb)
     if subject is None:
         return 3, passage.tokens[verb].tag == "VBP" or passage.tokens[verb].text == "were"
+    if passage.tokens[subject].text.lower() in WORDS["shares"] and (of := passage.child(subject, "prep")):
+        subject = passage.child(of, "pobj") or subject  # "half of them"
     token = passage.tokens[subject]
     if any(passage.tokens[child].text == "and" for child in passage.children(subject)):
         return 3, True

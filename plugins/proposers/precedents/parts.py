@@ -28,6 +28,8 @@ def _character(passage: Passage, head: int) -> Member | None:
     """Return the character that the reader took a common noun for."""
     entity = passage.tokens[head].entity
     member = passage.cast[entity - len(NAMES)] if entity is not None and entity >= len(NAMES) else None
+    if passage.tokens[head].tag.startswith("NNP"):
+        return None
     return (
         Member(0, "", member.kind, member.gender, age=member.age, minor=member.minor)
         if member and member.animate

@@ -54,6 +54,8 @@ def compound_start(passage: Passage, head: int) -> int:
     start = head
     while start and passage.tokens[start - 1].dep == "compound" and start <= passage.tokens[start - 1].head <= head:
         start -= 1
+    while start > 1 and passage.tokens[start - 1].tag == "HYPH":  # "all-night garage"
+        start -= 2
     return start
 
 

@@ -125,9 +125,11 @@ class Teller:
             noun = inflect(theirs, "NNS") if mention.plural else theirs
         elif not mention.is_another and not self._has_entered(mention.part) and determiner == "the":
             determiner, lead, noun = self._entrance(part), "", part.words
+        elif self._is_character(mention) and part.owner is not None and determiner == "the":
+            determiner = self._entrance(part)  # "her father" doesn't become "the father"
         elif self._is_character(mention) and self._has_entered(mention.part) and determiner == "a":
             determiner = "the"
-        words = f"{lead} {noun}".strip()
+        words = f"{lead}{noun}" if lead.endswith("-") else f"{lead} {noun}".strip()
         return f"{article(words) if determiner == 'a' else determiner} {words}".strip()
 
     def _has_entered(self, number: int) -> bool:

@@ -11,7 +11,7 @@ from storyplanner.plugins.proposers.precedents.syntax import WORDS, text_of
 class Wording:
     """`parts` gives the part of each token that mentions one, and `others` those that mean another of its kind.
 
-    `slots` gives the tokens that stand in for a phrase, by the first of them.
+    `slots` is given for an outline's step, which is in the past: the tokens that stand in for a phrase, by the first.
     """
 
     def __init__(
@@ -23,7 +23,7 @@ class Wording:
     ) -> None:
         self.passage, self.tokens, self.parts, self.others = passage, passage.tokens, parts, others
         self.slots = slots or {}
-        self.verbs = finite_verbs(passage)
+        self.verbs = finite_verbs(passage, in_the_past=slots is not None)
         self.starts = {head: self._start(head) for head in parts}
 
     def pieces(self, start: int, stop: int) -> tuple[Piece, ...]:
