@@ -36,6 +36,26 @@ def _from_json(text: str, what: str) -> Story:
     return story.replace(cast=tuple(m.replace(minor=m.minor or m.noun in NOUNS["children"]) for m in story.cast))
 
 
+def _with_ages(story: Story) -> Story:
+    """Take ages from events such as "turn(Nora, ten)" and "be(Nora, a pupil)"."""
+    cast = list(story.cast)
+    for event in story.events:
+        if event.verb in ("be", "turn") and event.subject and (id := event.subject.entity) is not None:
+            from storyplanner.extractors.ages import ADULT, means_childhood, years_in  # it loads spaCy
+
+            phrases = [event.adjective, event.object.word if event.object else ""]
+            phrases += [f"{oblique.preposition} {oblique.argument.word}" for oblique in event.obliques]
+            for phrase in filter(str.strip, phrases):
+                if (years := years_in(phrase)) is not None:
+                    cast[id] = cast[id].replace(age=years, minor=cast[id].minor or years < ADULT)
+                elif means_childhood(phrase):
+                    cast[id] = cast[id].replace(minor=True)
+    return story.replace(cast=tuple(cast))
+
+
 def explicit_events(text: str, what: str = "text") -> Story | None:
     """Return the story of a text in the notation or in JSON, or None for prose."""
-    return _from_json(text, what) if text.lstrip().startswith('{"') else read_events(text, character)
+    if text.lstrip().startswith('{"'):
+        return _from_json(text, what)
+    story = read_events(text, character)
+    return story and _with_ages(story)

@@ -133,3 +133,11 @@ def test_a_minor_stays_one(typed):
 
 def test_a_corpus_has_ages_too(read):
     assert [(member.age, member.minor) for member in read("Nora, 10, meets Ben, 40.").cast] == [(10, True), (40, False)]
+
+
+@pytest.mark.parametrize(
+    ("text", "minor"),
+    [("turn(Nora, ten)", True), ("be(Nora, 12)", True), ("be(Nora, in kindergarten)", True), ("be(Nora, 30)", False)],
+)
+def test_an_age_in_the_notation(typed, text, minor):
+    assert typed(text).cast[0].minor is minor
