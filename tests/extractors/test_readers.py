@@ -26,7 +26,7 @@ def texts(tmp_path, name, data, **options):
         ("a.CSV", CSV.replace("\n", "\r\n").encode("utf-8-sig")),
         ("a.csv", CSV.replace("\n", "\r").encode("utf-16")),
         ("a.csv", CSV.encode("cp1252")),
-        ("a.csv.gz", gzip.compress(CSV.encode())),
+        ("a.csv.gz", gzip.compress(CSV.encode(), mtime=0)),
         ("a.csv", "My stories\n\n" + CSV.replace("id,text", "ID, Text") + ",\n\n"),
         ("a.csv", 'sep=;\nid;Plot\n1;Zoë’s café burns, and she flees.\n2;"""Stop,"" says Ben."\n'),
         ("a.tsv", f"id\ttext\n1\t{TEXTS[0]}\n2\t{TEXTS[1]}\n"),
