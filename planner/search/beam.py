@@ -181,7 +181,8 @@ class Search:
             is_repeat = gist(step.events[0]) in path.state.gists
         if is_repeat or self.goals.is_told_early(step, path.position):
             return Objection("the story has it elsewhere", False)
-        return self.constraints.objection(path.state, step, binding_only=bool(step.text))
+        binding_only = bool(step.text) or self.goals.is_pressed(path.state, path.position)
+        return self.constraints.objection(path.state, step, binding_only=binding_only)
 
     def _progress(self, path: Path) -> float:
         return (path.position + 1) / self.goals.end

@@ -86,6 +86,10 @@ class Goals:
                 return False
         return True
 
+    def is_pressed(self, state: State, position: int) -> bool:
+        """Whether the next target needs every step before it to clear an obstacle. Mere plausibility then gives way."""
+        return any(len(self._obstacles(t, state)) == t.position - position - 1 for t in self.after(position)[:1])
+
     def check(self, state: State, position: int) -> None:
         """Raise `StoryplannerError`, with the reason, for a target that no plot from here can meet."""
         for target in self.targets:
