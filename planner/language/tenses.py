@@ -8,6 +8,7 @@ from storyplanner.planner.story.records import Record, Tense
 
 _CLIPPED = {"ca": "can", "wo": "will", "'ll": "will"}
 _PARTICIPLE_DEPS = ("acl", "acomp", "amod", "oprd", "xcomp")
+_DATES = ("ago", "earlier", "before", "once")
 _LATEST = 5  # clauses that decide a story's tense
 
 
@@ -42,7 +43,7 @@ def finite_verbs(passage: Passage, in_the_past: bool = False) -> dict[int, Finit
         clause = passage.clause_of(index)
         main = passage.tokens[passage.first_conjunct(clause)].dep == "ROOT"
         tense: Tense | None = "past" if _is_past(passage, index, in_the_past) else None
-        tense = tense or ("present" if token.tag in ("VBZ", "VBP") and not in_the_past else None)
+        tense = tense or ("present" if _is_present(passage, index) and not in_the_past else None)
         if token.tag == "MD" and not _is_counterfactual(passage, index):
             word = _CLIPPED.get(token.text, token.text.lower())
             found[index] = Finite(token.text, word, "past" if word.endswith("ld") else "present", main)
@@ -51,15 +52,25 @@ def finite_verbs(passage: Passage, in_the_past: bool = False) -> dict[int, Finit
     return found
 
 
+def _is_present(passage: Passage, index: int) -> bool:
+    """The second verb of "I confess and keep the job" is often tagged as an infinitive."""
+    token = passage.tokens[index]
+    if token.tag == "VB" and token.dep == "conj" and passage.child(index, "aux") is None:
+        return _is_present(passage, token.head)
+    return token.tag in ("VBZ", "VBP")
+
+
 def _is_past(passage: Passage, index: int, expected: bool) -> bool:
     """Whether a word is a verb in the simple past. Where a participle looks the same, its syntax outweighs its tag."""
     token = passage.tokens[index]
     if not token.tag.startswith("VB") or token.dep in ("aux", "auxpass"):
         return token.tag == "VBD"
     forms = {tag for tag in ("VBD", "VBN") if inflect(token.lemma, tag) == token.text.lower()}
+    if passage.child(index, "aux", "auxpass") is not None:
+        return False
     if "VBN" not in forms:
         return token.tag == "VBD" or "VBD" in forms
-    if "VBD" not in forms or passage.child(index, "aux", "auxpass") is not None:
+    if "VBD" not in forms:
         return False
     is_tagged = token.tag == "VBD" or (expected and token.tag == "VBP")
     if passage.child(index, "agent") is not None or (
@@ -69,7 +80,7 @@ def _is_past(passage: Passage, index: int, expected: bool) -> bool:
     if passage.child(index, "nsubj", "expl") is not None:
         return (is_tagged or token.tag == "VBN") and not _is_small_clause(passage, index)
     if token.dep != "conj":
-        return is_tagged
+        return is_tagged and token.dep != "advcl"  # "collapsed, convinced that"
     auxiliaries = [passage.tokens[i] for i in passage.children(token.head) if passage.tokens[i].dep == "aux"]
     if any(auxiliary.lemma == "have" for auxiliary in auxiliaries):  # "had broken in and sat", "had left, and found"
         return any(between.text == "," for between in passage.tokens[token.head : index])
@@ -156,5 +167,6 @@ def _is_timeless(passage: Passage, index: int) -> bool:
     following = passage.text[token.start + len(token.text) :]
     if token.text == "used" and following.startswith(" to "):
         return True
-    dated = any(passage.tokens[child].text in ("ago", "earlier") for child in passage.children(clause))
+    children = (passage.tokens[child] for child in passage.children(clause))
+    dated = any(child.text in _DATES or child.dep == "npadvmod" for child in children)
     return token.text == "had" and clause != index and dated

@@ -106,7 +106,8 @@ def case_of(passage: Passage, head: int) -> Case:
         return "possessive" if owns else "independent"
     if first.dep == "poss":
         return "possessive"
-    is_subject = first.dep in ("nsubj", "nsubjpass") and is_finite(passage, first.head)
+    after_that = any(passage.tokens[child].text == "that" for child in passage.children(first.head))  # "that she go"
+    is_subject = first.dep in ("nsubj", "nsubjpass") and (after_that or is_finite(passage, first.head))
     return "subject" if is_subject or not head else "object"
 
 
