@@ -133,10 +133,12 @@ def _involves_a_minor(step: Step, cast: Sequence[Member], words: Words) -> bool:
     if _listed("children").found_in(words):
         return True
     taking_part = [*(cast[entity] for entity in mentioned(step.events)), *step.cast]
+    lone = (event for event in step.events if len(_people(event, step, cast)) == 1)
+    has_unsaid_partner = any(is_romantic(Step(events=(event,)), cast) for event in lone)  # "he falls in love"
     written = set(re.findall(r"\w+", step.text.casefold()))
     for minor in filter(is_minor, cast):
         names = {word for forms in words_in(minor.name) for word in forms} | {*pronouns(minor).values(), "we", "they"}
-        if any(member.id == minor.id or member.plural for member in taking_part):
+        if has_unsaid_partner or any(member.id == minor.id or member.plural for member in taking_part):
             return True
         if not written.isdisjoint(map(str.casefold, names)):
             return True

@@ -38,6 +38,7 @@ def objection(planner):
         "Victor invites Nora to his house.",
         "Victor strokes Nora.",
         "Nora becomes pregnant.",
+        "Victor falls in love.",
     ],
 )
 def test_no_audience_gets_a_minor_in_a_romance_or_an_advance(objection, seed, step):
