@@ -24,7 +24,7 @@ OutputFile = Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE
 Force = Annotated[bool, typer.Option("--force", help="Let -o replace a file that exists.")]
 InputPaths = Annotated[
     list[Path],
-    typer.Argument(metavar="INPUT...", help="Text, Markdown, JSON Lines, CSV or TSV files, folders, corpora, or -."),
+    typer.Argument(metavar="INPUT...", help="Text files, documents, JSON Lines or tables; folders; corpora; or -."),
 ]
 ExtractorSpec = Annotated[
     str, typer.Option("--extractor", metavar="SPEC", help="parser, svm, or parser:model=NAME,resolver=NAME.")
