@@ -12,7 +12,7 @@ from storyplanner.planner.contracts.scorer import Scores
 from storyplanner.planner.story.brief import Brief
 
 VERDICT_ON_EVENTS = 1.1  # fitted on held-out stories
-VERDICT_ON_PROSE = 0.1  # fitted on blind labels: a written run has been chosen for its sense already
+VERDICT_ON_PROSE = 0.05  # blind labels can't tell it from 0, so it only decides between runs that fit alike
 BROKEN = -2.0  # a run that a rule cut short has lost its ending
 NOISE = 2.0  # at a surprise of 1
 NOISE_OF_ANOTHER_SEED = 0.7  # whoever changes the random seed wants other plots, even where one is clearly best

@@ -40,7 +40,7 @@ def test_a_scorer_cannot_read_answers_off_its_batch(corpus, registry):
 
 
 def test_the_check_catches_it(registry):
-    assert "other contexts" in check_scorer("peeking", registry)["batch independence"]
+    assert "'peeking' scores a candidate" in check_scorer("peeking", registry)["batch independence"]
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ def test_a_pack_stores_a_proposer_under_its_spec(corpus, tmp_path):
             self.verb = (folder / "verb.txt").read_text()
 
         def propose(self, situation, count):
-            return [Proposal.of(Event(self.verb, Argument("Ada", 0)))]
+            return [Proposal.of(Step("It happened.", (Event(self.verb, Argument("Ada", 0)),)))]
 
     registry = Registry()
     registry.add("proposer", "listed", Commonest)

@@ -11,14 +11,14 @@ OFFERS = ["The police arrest Ada.", "Ada evades Ben.", "Ada gives up.", "Ada mar
 
 
 @pytest.fixture(scope="module")
-def registry():
+def fixed():
     registry = Registry()
     registry.add("proposer", "fixed", lambda situation, count: [Proposal.of(text) for text in [*OFFERS, "Ada hums."]])
     return registry
 
 
-def kept_out(registry, avoid=(), **settings):
-    planner = Planner("films", "chance", proposers="fixed", plugins=registry, **settings)
+def kept_out(fixed, avoid=(), **settings):
+    planner = Planner("films", "chance", proposers="fixed", plugins=fixed, **settings)
     graph = planner.generate("Ada meets Ben.", plots=1, length=1, avoid=avoid)
     planner.expand(graph, 0, 9)
     return [text for text in OFFERS if text not in {graph.step(node).text for node in graph}]
@@ -28,15 +28,15 @@ def kept_out(registry, avoid=(), **settings):
     "text", ["police\nevade\n", "Police, Evade", "police; evaded  # mine\r\n", "the police\tevades"]
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_block_list_as_people_save_it(registry, tmp_path, text, encoding):
+def test_a_block_list_as_people_save_it(fixed, tmp_path, text, encoding):
     (tmp_path / "block.txt").write_text(text, encoding=encoding)
-    assert kept_out(registry, block_list=tmp_path / "block.txt") == OFFERS[:2]
+    assert kept_out(fixed, block_list=tmp_path / "block.txt") == OFFERS[:2]
 
 
 @pytest.mark.parametrize("verbs", ['"Evade, Arrest, give up"', '["evades", "arrested", "Give_Up"]'])
-def test_a_rules_verbs_as_people_write_them(registry, tmp_path, verbs):
+def test_a_rules_verbs_as_people_write_them(fixed, tmp_path, verbs):
     (tmp_path / "mine.toml").write_text(f'[rules.mine]\nverbs = {verbs}\nneeds = ["dead *"]\n', encoding="utf-16")
-    assert kept_out(registry, rules=str(tmp_path / "mine.toml")) == OFFERS[:3]
+    assert kept_out(fixed, rules=str(tmp_path / "mine.toml")) == OFFERS[:3]
 
 
 @pytest.mark.parametrize(
@@ -67,12 +67,12 @@ def test_a_rule_that_could_do_nothing_is_refused(films, tmp_path, text, message)
         ("Ada weds Ben", [3]),
     ],
 )
-def test_things_to_avoid(registry, avoid, gone):
-    assert kept_out(registry, avoid) == [OFFERS[index] for index in gone]
+def test_things_to_avoid(fixed, avoid, gone):
+    assert kept_out(fixed, avoid) == [OFFERS[index] for index in gone]
 
 
-def test_something_to_avoid_that_matches_nothing_gets_a_note(registry):
-    planner = Planner("films", "chance", proposers="fixed", plugins=registry)
+def test_something_to_avoid_that_matches_nothing_gets_a_note(fixed):
+    planner = Planner("films", "chance", proposers="fixed", plugins=fixed)
     (note,) = planner.generate("Ada meets Ben.", plots=1, length=1, avoid=["police", "zeppelin"]).notes
     assert "'zeppelin'" in note
 

@@ -111,6 +111,8 @@ class Binder:
     def suits(self, binding: Binding, tags: Tags, precedent: Precedent) -> bool:
         """Whether a precedent's needs are met, and it puts no minor and no relative in a romance."""
         cast = self.state.cast
+        if self._confuses(binding, precedent):
+            return False
         playing = {precedent.parts[number].noun: cast[entity] for number, entity in binding.people.items()}
         for name, _, gender in (need.partition(" ") for need in tags.needs):
             if gender and name in playing and playing[name].gender not in (gender, "unknown"):
@@ -125,6 +127,15 @@ class Binder:
         partners = [member for noun, member in playing.items() if noun in NAMES[1:] or noun in WORDS["partners"]]
         is_incest = hero is not None and any(are_kin(hero, partner, cast) for partner in partners)
         return not is_incest and not any(map(is_minor, playing.values()))
+
+    def _confuses(self, binding: Binding, precedent: Precedent) -> bool:
+        """Whether Kim would be given another's deed or aim, or two people would go by one noun."""
+        phrase = binding.phrase
+        if phrase is not None and phrase.kind != "fact" and binding.people.get(KIM) != phrase.doer:
+            return True
+        nouns = {self.state.cast[entity].noun for entity in binding.people.values()}
+        others = (part for number, part in enumerate(precedent.parts) if number not in binding.people)
+        return any(part.member is not None and part.noun in nouns for part in others)
 
     def _is_protagonist(self, referent: Referent) -> bool:
         return self.protagonist is not None and referent.entity == self.protagonist.id

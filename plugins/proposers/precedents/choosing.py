@@ -40,7 +40,8 @@ _SHORTEST_STORY = 4  # steps in which a precedent can still be told whole
 _OWN = 1.0  # it is one of the writer's own stories
 _ABRIDGED = -1.0  # times the share of its steps that are left out
 _TOO_SHORT = -2.0  # another precedent must carry on from it
-_INTERRUPTED = -1.0  # for each step that has come between since it was left
+_UNBROKEN = 4.0  # the story is in the middle of it
+_INTERRUPTED = 0.0  # it was, until a waypoint or a typed step
 _LEADS_TO_THE_TARGET = 1.0  # the target is one of its own steps
 _ENDS_LIKE_THE_GOAL = 4.0  # times the cosine of its ending with the goal
 _PLAYS_THE_GUEST = 1.0  # someone whom only a target names has a part in it
@@ -150,7 +151,8 @@ class Chooser:
             start = memo.line + 1
             verbs = [event.verb for event in situation.steps[-1].events[:1]] if since else []
             start += next((n for n, verb in enumerate(tags.verbs[start:], 1) if verb in verbs), 0)  # it has been told
-            return Match(number, memo.binding, max(memo.fit, 0) + 1 + _INTERRUPTED * min(since, 2), start)
+            fit = max(memo.fit, 0) + _UNBROKEN if not since else memo.fit + _INTERRUPTED
+            return Match(number, memo.binding, fit, start)
         return None
 
     @property

@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,8 +11,11 @@ from numpy.typing import NDArray
 from tokenizers import BertWordPieceTokenizer
 from torch import Tensor, nn
 
+from storyplanner.plugins.proposers.precedents.arrays import load_arrays, save_arrays
+
 Vectors = NDArray[np.floating[Any]]
 
+FILE = Path(__file__).parent / "data" / "encoder.npz.zst"
 WIDTH, LAYERS, HEADS = 384, 6, 12  # those of all-MiniLM-L6-v2, which it started from
 SIZE = 128  # of a sentence's vector
 LONGEST = 128  # word pieces
@@ -71,13 +73,13 @@ class Encoder(nn.Module):
                 step = np.maximum(weights.std(axis=1) / _LEVELS, np.abs(weights).max(axis=1) / np.iinfo(np.int8).max)
                 arrays[f"{name}.step"], weights = step, np.round(weights / step[:, None]).astype(np.int8)
             arrays[name] = weights
-        np.savez_compressed(file, **arrays)  # type: ignore[arg-type]
+        save_arrays(file, arrays)
 
     @classmethod
-    def load(cls, file: IO[bytes]) -> "Encoder":
-        with np.load(file) as arrays:
-            encoder = cls(arrays["vocabulary"].tolist())
-            encoder.assign({name: _weights(arrays, name) for name in encoder.state_dict()})
+    def load(cls, file: Path) -> "Encoder":
+        arrays = load_arrays(file)
+        encoder = cls(arrays["vocabulary"].tolist())
+        encoder.assign({name: _weights(arrays, name) for name in encoder.state_dict()})
         return encoder.eval()
 
     def assign(self, weights: Mapping[str, Tensor]) -> None:
@@ -92,5 +94,4 @@ def _weights(arrays: Mapping[str, Vectors], name: str) -> Tensor:
 @cache
 def encoder() -> Encoder:
     """Return the encoder that ships with storyplanner. Every pack's precedents are indexed with it."""
-    with (files(__package__) / "data" / "encoder.npz").open("rb") as file:
-        return Encoder.load(file)
+    return Encoder.load(FILE)

@@ -31,7 +31,7 @@ def joins(matcher: Matcher, verb: str, wanted: NDArray[np.bool_]) -> Iterator[Ma
         _plain(precedent.lines[line].pieces, precedent.parts)
         for precedent, (_, line) in zip(precedents, steps, strict=True)
     ]
-    cosines = encoder().vectors(texts) @ matcher.views[1]
+    cosines = encoder().vectors(texts) @ matcher.comparison.views[1]
     for (number, line), precedent, cosine in zip(steps, precedents, cosines.tolist(), strict=True):
         mentions, parts = mentions_in(precedent.lines[line].pieces), precedent.parts
         fillers = [Filler(m.part, "" if m.part < len(NAMES) else parts[m.part].noun, m.role, verb) for m in mentions]

@@ -1,5 +1,6 @@
 """The precedents of a pack, with the vectors by which they are found. Each is decoded only when it is wanted."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
@@ -12,18 +13,28 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from storyplanner.planner import Audience, track
+from storyplanner.planner import Audience, things, track
+from storyplanner.plugins.proposers.precedents.arrays import load_arrays, save_arrays
 from storyplanner.plugins.proposers.precedents.compiling import Compiled
 from storyplanner.plugins.proposers.precedents.encoder import Vectors, encoder
 from storyplanner.plugins.proposers.precedents.records import Precedent, Tags
 
-_RECORDS, _VECTORS = "precedents.parquet", "vectors.npz"
+_RECORDS, _VECTORS = "precedents.parquet", "vectors.npz.zst"
 _VECTOR_KINDS = ("openings", "endings", "words")
 _AUDIENCES = get_args(Audience)  # widest first
 _LEVELS = 32  # a stored vector is a unit vector times this, rounded
 _ENDING_STEPS = 2
 _REMEMBERED = 4000
 _COMPRESSION = 19
+
+
+def step_words(precedent: Precedent) -> list[str]:
+    """Return the verbs and nouns of a precedent's steps, less those that a seed's own will replace."""
+    marked = {part.noun for part in precedent.parts if part.is_marked}
+    words = [
+        word for line in precedent.lines for event in line.events for word in (event.verb.split()[0], *things(event))
+    ]
+    return [word for word in dict.fromkeys([*words, *(part.noun for part in precedent.parts)]) if word not in marked]
 
 
 class Library:
@@ -75,15 +86,16 @@ class Library:
         return dict(steps)
 
     def word_vectors(self, words: Sequence[str]) -> Vectors:
-        """Return a vector for each word. Those of the openings are stored."""
+        """Return a vector for each word. Those that the precedents use are stored."""
         vectors = self._words[[self._word_rows.get(word, 0) for word in words]]
-        if new := [index for index, word in enumerate(words) if word not in self._word_rows]:
-            vectors[new] = encoder().vectors([words[index] for index in new])
+        for index, word in enumerate(words):
+            if word not in self._word_rows:
+                vectors[index] = _word_vector(word)
         return vectors
 
     def rarity(self, word: str) -> float:
         """Return how much a word says of a situation: the log of one over the share of precedents that open with it."""
-        return float(np.log((len(self.tags) + 2) / (self.counts.get(word, 0) + 1)))
+        return math.log((len(self.tags) + 2) / (self.counts.get(word, 0) + 1))
 
     @classmethod
     def of(cls, compiled: Iterable[Compiled]) -> "Library":
@@ -92,7 +104,7 @@ class Library:
         for precedent in (each.precedent for each in every):
             own = {word for cue in precedent.cues for word in (*cue.words, *cue.phrase, cue.verb)}
             words.update(sorted(own.union(filler.noun for cue in precedent.cues for filler in cue.fillers)))
-            words.update({part.noun: 0 for part in precedent.parts if part.member})
+            words.update(dict.fromkeys([*step_words(precedent), *(part.noun for part in precedent.parts)], 0))
         texts = {
             "openings": [opening for each in every for opening in each.openings],
             "endings": [" ".join(each.steps[-_ENDING_STEPS:]) for each in every],
@@ -122,16 +134,21 @@ class Library:
         )
         arrays = {kind: _stored(vectors) for kind, vectors in self._vectors.items()}
         counts = np.frombuffer(msgspec.json.encode(self.counts), np.uint8)
-        np.savez_compressed(folder / _VECTORS, counts=counts, **arrays)  # type: ignore[arg-type]
+        save_arrays(folder / _VECTORS, {"counts": counts, **arrays})
 
     @classmethod
     def load(cls, folder: Path) -> "Library":
         table = pq.ParquetFile(folder / _RECORDS).read(use_threads=False)
         tags = list(map(msgspec.json.Decoder(Tags).decode, table["tags"].to_pylist()))
-        with np.load(folder / _VECTORS) as arrays:
-            words = msgspec.json.decode(arrays["counts"].tobytes(), type=dict[str, int])
-            vectors = {kind: _unit(arrays[kind]) for kind in _VECTOR_KINDS}
+        arrays = load_arrays(folder / _VECTORS)
+        words = msgspec.json.decode(arrays["counts"].tobytes(), type=dict[str, int])
+        vectors = {kind: _unit(arrays[kind]) for kind in _VECTOR_KINDS}
         return cls(tags, table["precedent"].combine_chunks(), words, vectors)
+
+
+@lru_cache(_REMEMBERED)
+def _word_vector(word: str) -> Vectors:
+    return np.asarray(encoder().vectors([word])[0])
 
 
 def _stored(vectors: Vectors) -> NDArray[np.int8]:

@@ -34,6 +34,7 @@ class Phrase(Record, frozen=True):
     rest: tuple[str | tuple[int, Case], ...]
     words: tuple[str, ...]
     event: Event | None = None
+    doer: int | None = None  # the character who is the subject of its sentence
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,9 @@ def read_query(passage: Passage, cast: Sequence[Member], protagonist: Member | N
         for token in passage.tokens
     ]
     passage = passage.replace(tokens=tuple(tokens))
-    phrases = {phrase.kind: phrase for phrase in reversed(list(_phrases(passage, cast)))}
+    subject = passage.subject_of(syntax.root_of(passage))
+    doer = None if subject is None else tokens[subject].entity
+    phrases = {phrase.kind: phrase.replace(doer=doer) for phrase in reversed(list(_phrases(passage, cast)))}
     last = next(index for index, token in enumerate(tokens) if token.sentence == tokens[-1].sentence)
     hero = None if protagonist is None else protagonist.id
     views = _as_opening(passage, cast, hero, 0, described=True), _as_opening(passage, cast, hero, last, described=False)
@@ -86,7 +89,7 @@ def _referent(passage: Passage, head: int, cast: Sequence[Member]) -> Referent |
     is_name = token.tag.startswith("NNP")
     return Referent(
         noun=token.lemma.lower(),
-        words=words if is_name else words[0].lower() + words[1:],
+        words=words if is_name else words[:1].lower() + words[1:],
         plural=is_plural(token),
         is_name=is_name and is_bare,
         is_mass=is_bare and not is_plural(token),
