@@ -7,7 +7,7 @@ TYPED := build/typed/storyplanner
 DATA ?= ../shared/data
 LICENCE := CC BY-SA 4.0: see NOTICE.md beside the packs
 
-.PHONY: demo test lint types bench packs
+.PHONY: demo test lint types bench packs library
 
 demo: .venv/installed
 	@$(BIN)/storyplanner generate "$$SEED" --plots 3 --length 8
@@ -21,11 +21,16 @@ bench: .venv/installed-dev
 # Rebuilds the starter packs from DATA/films and DATA/tales.
 packs: .venv/installed
 	$(BIN)/storyplanner extract $(DATA)/films/train.jsonl.gz -o corpora/films-train
-	$(BIN)/storyplanner train corpora/films-train -o stories/packs/films --licence "$(LICENCE)" \
+	$(BIN)/storyplanner train corpora/films-train -o stories/packs/films --licence "$(LICENCE)" --force \
 		--scorer ppmi --scorer bigram --scorer kenlm --scorer word2vec --scorer event-comp \
 		--scorer sequence:vectors=en_core_web_lg --scorer blend
 	$(BIN)/storyplanner extract $(DATA)/tales/train.jsonl.gz -o corpora/tales-train
-	$(BIN)/storyplanner train corpora/tales-train -o stories/packs/tales --from films
+	$(BIN)/storyplanner train corpora/tales-train -o stories/packs/tales --from films --force
+	$(MAKE) library
+
+# Rebuilds the starter packs' precedents from stories/outlines.
+library: .venv/installed
+	$(BIN)/python -m storyplanner.library $(ARGS)
 
 lint: .venv/installed-dev types
 	PYTHONPATH=$(dir $(TYPED)) $(BIN)/lint-imports --no-cache
