@@ -13,6 +13,7 @@ from storyplanner.planner.story.brief import Brief
 
 VERDICT_ON_EVENTS = 1.1  # fitted on held-out stories
 VERDICT_ON_PROSE = 0.05  # blind labels can't tell it from 0, so it only decides between runs that fit alike
+NAMED = 3.0  # how many times the say of all else the scorers have, if the writer names them
 BROKEN = -2.0  # a run that a rule cut short has lost its ending
 NOISE = 2.0  # at a surprise of 1
 NOISE_OF_ANOTHER_SEED = 0.7  # whoever changes the random seed wants other plots, even where one is clearly best
@@ -43,6 +44,6 @@ def totals(terms: Terms, brief: Brief, rng: np.random.Generator) -> Scores:
     noise = NOISE * brief.surprise**2 + (NOISE_OF_ANOTHER_SEED if brief.random_seed else 0)
     rest = terms.fit + np.where(terms.is_broken, BROKEN, 0) + rng.gumbel(scale=noise, size=len(verdict))
     weight = np.where(terms.is_prose, VERDICT_ON_PROSE, VERDICT_ON_EVENTS)
-    if brief.scorers:  # those that the writer names have at least half the say
-        weight = np.maximum(weight, rest.std())
+    if brief.scorers:
+        weight = np.maximum(weight, NAMED * rest.std())
     return np.asarray(rest + weight * verdict)
