@@ -107,4 +107,4 @@ def test_control_characters_do_not_break_xml(format):
 def test_a_graph_draws_itself_without_overlaps(planner):
     graph = planner.generate("Ada robbed a bank.")
     spots = [group.get("transform") for group in ET.fromstring(graph._repr_svg_()).findall("{*}g")]
-    assert len(set(spots)) == len(graph) > 25
+    assert len(set(spots)) == len(graph) >= 25

@@ -5,7 +5,7 @@ import pytest
 
 import storyplanner
 from storyplanner import Argument, Context, Event, Member, Story, StoryplannerError, Training
-from storyplanner.planner import end_scores, proposals, scores, story_scores
+from storyplanner.planner import end_scores, ratings, scores, story_scores
 from storyplanner.plugins.scorers.blend import fit_weights
 from storyplanner.plugins.scorers.sequence import learning
 
@@ -35,7 +35,7 @@ def test_sequence_learns_what_comes_next_and_who_does_it(sequence):
         sequence, [context], [[*script("hide", 1), *script("marry", 1), *script("hide")]]
     )[0]
     assert right > other_script + 1 and right > other_actor + 1
-    assert proposals(sequence, [context], script("marry swim hide rob"))[0].argmax() == 2
+    assert ratings(sequence, [context], script("marry swim hide rob"))[0].argmax() == 2
 
 
 def test_sequence_learns_order_and_endings(sequence):

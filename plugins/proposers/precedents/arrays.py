@@ -1,4 +1,4 @@
-"""Named arrays in one file: an .npz under Zstandard, which packs small integers tighter than zip does, and is quicker."""
+"""Named arrays in one file: an .npz under Zstandard, which packs small integers tighter than zip, and is quicker."""
 
 from collections.abc import Mapping
 from io import BytesIO

@@ -44,7 +44,8 @@ class Comparison:
         people = {part: self.cast[entity] for part, entity in binding.people.items()}
         played = {member.id for part, member in people.items() if presence[part]}
         played |= {piece[0] for piece in binding.phrase.rest if not isinstance(piece, str)} if binding.phrase else set()
-        plurals = {part: player.plural for part, player in (*binding.things.items(), *people.items())}
+        plurals = {part: thing.plural for part, thing in binding.things.items()}
+        plurals |= {part: member.plural for part, member in people.items()}
         hero, phrase = people.get(KIM), self.phrases[tags.phrase] if binding.phrase else None
         trades = [bool(filler.noun) for filler in its.opening.fillers.get(KIM, ())]
         told = self._told(binding, presence)
