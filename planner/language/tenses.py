@@ -165,7 +165,7 @@ def _is_timeless(passage: Passage, index: int) -> bool:
     """Whether a past verb stays past in a story in the present: "used to sing", "had left years ago"."""
     token, clause = passage.tokens[index], passage.clause_of(index)
     following = passage.text[token.start + len(token.text) :]
-    if token.text == "used" and following.startswith(" to "):
+    if (token.text + following).startswith(("used to ", "had better ")):
         return True
     children = (passage.tokens[child] for child in passage.children(clause))
     dated = any(child.text in _DATES or child.dep == "npadvmod" for child in children)

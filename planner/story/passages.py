@@ -56,7 +56,7 @@ class Passage(Record, frozen=True):
             token = self.tokens[clause]
             if self.child(clause, "expl") is not None:
                 return self.child(clause, "attr")
-            if token.head == clause or token.dep not in ("conj", "xcomp", "relcl"):
+            if token.head == clause or token.dep not in ("conj", "xcomp", "relcl", "advcl"):
                 return None
             if token.dep == "relcl":
                 return token.head
