@@ -34,7 +34,7 @@ def is_outline_file(text: str) -> bool:
 def read_outlines(name: str, text: str) -> Iterator[Outline]:
     """Yield a file's outlines, each with an id such as "heists:3". Raises `StoryplannerError` at a faulty one."""
     blocks: list[tuple[int, list[str]]] = []
-    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+    for number, line in enumerate((" ".join(line.split()) for line in text.splitlines()), 1):
         if line.startswith("#"):
             blocks.append((number, []))
         if line:
