@@ -202,3 +202,8 @@ def test_a_pack_holds_no_sentences_unless_asked(tmp_path, corpus):
 def test_a_faulty_outline_is_refused_with_its_line(old, new, message):
     with pytest.raises(StoryplannerError, match=message):
         list(read_outlines("mine.txt", OUTLINES.replace(old, new)))
+
+
+def test_a_fact_never_fills_the_place_of_a_deed(planner):
+    graph = planner.generate("The goat ate the treaty.", length=16, plots=1)
+    assert len(graph.sentences(graph.plots[0])) == 16

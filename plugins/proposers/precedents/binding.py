@@ -9,7 +9,7 @@ from storyplanner.plugins.proposers.precedents.encoder import Vectors
 from storyplanner.plugins.proposers.precedents.library import Library
 from storyplanner.plugins.proposers.precedents.outlines import NAMES
 from storyplanner.plugins.proposers.precedents.query import Phrase, Referent
-from storyplanner.plugins.proposers.precedents.records import KIM, Filler, Part, Precedent, Tags
+from storyplanner.plugins.proposers.precedents.records import KIM, Filler, Part, Precedent, Slot, Tags
 from storyplanner.plugins.proposers.precedents.syntax import WORDS
 
 # What speaks for giving a part to someone or something. Likeness is the cosine of the two nouns.
@@ -129,8 +129,11 @@ class Binder:
         return not is_incest and not any(map(is_minor, playing.values()))
 
     def _confuses(self, binding: Binding, precedent: Precedent) -> bool:
-        """Whether Kim would be given another's deed or aim, or two people would go by one noun."""
+        """Whether a fact would stand for a deed, Kim would get another's, or two people would go by one noun."""
         phrase = binding.phrase
+        slots = (piece for line in precedent.lines for piece in line.pieces if isinstance(piece, Slot))
+        if phrase is not None and phrase.kind == "fact" and any(slot.form != "fact" for slot in slots):
+            return True
         if phrase is not None and phrase.kind != "fact" and binding.people.get(KIM) != phrase.doer:
             return True
         nouns = {self.state.cast[entity].noun for entity in binding.people.values()}
