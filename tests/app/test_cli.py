@@ -159,7 +159,14 @@ def test_the_wheel_is_whole_and_runs_beside_a_users_own_modules(tmp_path):
 def test_the_starter_packs_fit_their_budget_and_hold_only_data():
     files = [file for file in PACKS.rglob("*") if file.is_file() and file.name != ".lock"]
     assert sum(file.stat().st_size for file in files) < 45_000_000
-    assert {file.name.partition(".")[2] for file in files} <= {"json", "json.gz", "npz", "npz.zst", "arpa.gz", "parquet"}
+    assert {file.name.partition(".")[2] for file in files} <= {
+        "json",
+        "json.gz",
+        "npz",
+        "npz.zst",
+        "arpa.gz",
+        "parquet",
+    }
 
 
 def test_an_option_that_takes_one_value_is_refused_twice(cli):
